@@ -1,0 +1,1 @@
+"""Role- and topic-aware LSTM conversation models (Luan, Ji and Ostendorf 2016)."""

@@ -1,0 +1,2 @@
+class InputError(Exception):
+    """A mistake that the user can put right. The message names the cause and is shown as it is."""

@@ -1,0 +1,1 @@
+"""Figures with intervals: resampling, agreement and paired comparison."""

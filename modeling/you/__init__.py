@@ -1,0 +1,1 @@
+"""Finding and classifying "you" (Gupta, Purver and Jurafsky 2007)."""
