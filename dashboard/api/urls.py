@@ -1,0 +1,8 @@
+from django.urls import URLResolver, include, path
+
+app_name = "api"
+
+MODULES: list[str] = [
+]
+
+urlpatterns: list[URLResolver] = [path("", include(f"dashboard.api.{module}")) for module in MODULES]

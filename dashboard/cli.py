@@ -1,0 +1,11 @@
+"""The `deixis` command."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "dashboard.settings"
+    execute_from_command_line(["deixis", *sys.argv[1:]])

@@ -1,0 +1,94 @@
+"""What every `deixis` command shares: `--json`, progress on stderr, and mistakes without a traceback."""
+
+import json
+import signal
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.serializers.json import DjangoJSONEncoder
+
+from dashboard import installation
+from modeling.errors import InputError
+from modeling.progress import Progress
+
+
+class DeixisCommand(BaseCommand):
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
+
+    def run(self, **options: Any) -> Any:
+        """Do the work. What is returned is printed: as JSON with `--json`, else by `show`."""
+        raise NotImplementedError
+
+    def show(self, result: Any) -> None:
+        self.stdout.write(str(result))
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.add_argument("--json", action="store_true", help="print the result as one JSON value")
+        return parser
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            super().run_from_argv(argv)
+        except KeyboardInterrupt:
+            self.stderr.write("Stopped.")
+            sys.exit(130)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            installation.migrate(settings.DEIXIS_HOME)
+            result = self.run(**options)
+        except (InputError, OSError) as error:
+            raise CommandError(error) from error
+        if result is None:
+            return
+        if options["json"]:
+            self.stdout.write(json.dumps(result, cls=DjangoJSONEncoder, allow_nan=False))
+        else:
+            self.show(result)
+
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        from rich import box
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
+        table = Table(*header, box=box.SIMPLE_HEAD, show_edge=False)
+        for row in rows:
+            table.add_row(*(Text(str(cell)) for cell in row))
+        Console(file=self.stdout._out, width=None if self.stdout.isatty() else 200).print(table)
+
+    @contextmanager
+    def progress(self) -> Iterator[Progress]:
+        from rich import progress as bars
+        from rich.console import Console
+
+        console = Console(stderr=True)
+        columns = (
+            bars.BarColumn(),
+            bars.TaskProgressColumn(),
+            bars.TextColumn("{task.description}", markup=False),
+        )
+        with bars.Progress(
+            *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+        ) as bar:
+            task = bar.add_task("", total=1)
+            tenths = 0
+
+            def report(fraction: float, message: str, point: Mapping[str, float] | None = None) -> None:
+                nonlocal tenths
+                bar.update(task, completed=fraction, description=message)
+                if bar.disable and int(fraction * 10) > tenths:
+                    tenths = int(fraction * 10)
+                    print(f"{fraction:4.0%} {message}", file=sys.stderr)
+
+            yield report

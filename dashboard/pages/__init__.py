@@ -1,0 +1,1 @@
+"""Pages. A view parses the request, calls `annotation` or `worker`, and renders."""
