@@ -67,6 +67,7 @@ class Turn(Struct, omit_defaults=True, gc=False):
     words: tuple[Word, ...] = ()
     mentions: tuple[Mention, ...] = ()
     labels: tuple[Label, ...] = ()
+    distractors: tuple[str, ...] = ()  # wrong replies that the source supplies for ranking this turn
 
 
 class Conversation(Struct, omit_defaults=True, kw_only=True, gc=False):

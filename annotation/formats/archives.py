@@ -1,0 +1,174 @@
+"""Walking folders and archives. Nothing is unpacked to disk."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from annotation.formats import limits
+from annotation.formats.files import InputFile
+from modeling.errors import InputError
+
+DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError)
+_COMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip, b"BZh91AY": bz2, b"\xfd7zXZ\0": lzma}
+_ESCAPING = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
+_CLUTTER = re.compile(r"(^|/)(\.[^/]|__MACOSX/|~\$)")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file that the user gave."""
+
+    name: str
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
+def sources_at(paths: Sequence[Path | str]) -> list[Source]:
+    """Each name begins with the folder's, since Ubuntu dialogues are told apart by it."""
+    sources = []
+    for given in paths:
+        path = Path(os.path.abspath(given))  # noqa: PTH100  resolve() would rename a link
+        if not path.exists():
+            raise InputError(f"There is no file or folder {given}.")
+        root = path.parent if path.is_dir() else path.parent.parent
+        found = [path]
+        if path.is_dir():
+            found = sorted(file for file in path.rglob("*") if file.is_file())
+            found = [file for file in found if not _CLUTTER.search(file.relative_to(path).as_posix())]
+        sources += [
+            Source(file.relative_to(root).as_posix(), file.stat().st_size, partial(file.open, "rb"))
+            for file in found
+        ]
+    return sources
+
+
+def walk(sources: Sequence[Source]) -> Iterator[InputFile]:
+    """Every file in the sources. Each can be read until the next is asked for."""
+    total, done = sum(source.size for source in sources) or 1, 0
+    for source in sources:
+        try:
+            with source.open() as stream:
+                file = InputFile(source.name, stream, partial(lambda at, n: (at + n) / total, done))
+                yield from _unpack(file, _Allowance(source.size), depth=0)
+        except DAMAGE as error:
+            raise InputError(f"{source.name} is damaged or cut short ({error}).") from None
+        except PermissionError:
+            raise InputError(f"You do not have permission to read {source.name}.") from None
+        done += source.size
+
+
+class _Allowance:
+    """How much one source may still unpack to."""
+
+    def __init__(self, packed: int) -> None:
+        self.bytes = min(limits.UNPACKED, limits.WHOLE_FILE + limits.EXPANSION * packed)
+        self.files = limits.FILES
+
+    def spend(self, name: str, size: int = 0, files: int = 0) -> None:
+        self.bytes -= size
+        self.files -= files
+        if self.bytes < 0 or self.files < 0:
+            raise InputError(
+                f"{name} unpacks to too much. The limits are {limits.EXPANSION} times an archive's own size, "
+                f"{limits.UNPACKED // 2**30} GB and {limits.FILES:,} files."
+            )
+
+
+class _Metered(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], spend: Callable[[int], None]) -> None:
+        self._stream, self._spend = stream, spend
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size = self._stream.readinto(buffer)  # type: ignore[attr-defined]
+        self._spend(size)
+        return size
+
+
+def _unpack(file: InputFile, allowance: _Allowance, depth: int) -> Iterator[InputFile]:
+    head = file.head
+    if head.startswith(b"PK\x03\x04"):
+        members = _zip_members(file, allowance, seekable=depth == 0)
+    elif head[257:262] == b"ustar" and b"\0" in head[:257]:
+        members = _tar_members(file, allowance)
+    elif head.startswith(tuple(_COMPRESSORS)):
+        members = _decompressed(file, allowance)
+    else:
+        yield file
+        return
+    if depth == limits.NESTING:
+        raise InputError(f"{file.name}: archives may lie at most {limits.NESTING} deep within each other.")
+    for member in members:
+        if member is file:
+            yield file
+        else:
+            yield from _unpack(member, allowance, depth + 1)
+
+
+def _decompressed(file: InputFile, allowance: _Allowance) -> Iterator[InputFile]:
+    module = next(module for magic, module in _COMPRESSORS.items() if file.head.startswith(magic))
+    with module.open(file.open()) as stream:
+        metered = io.BufferedReader(_Metered(stream, partial(allowance.spend, file.name)), limits.MB)
+        yield InputFile(re.sub(r"\.(gz|bz2|xz)$", "", file.name), metered, lambda _: file.fraction())
+        while metered.read(limits.MB):  # the checksum comes last
+            pass
+
+
+def _zip_members(file: InputFile, allowance: _Allowance, seekable: bool) -> Iterator[InputFile]:
+    if not seekable and not file.small:
+        file.head = file.content()
+    with zipfile.ZipFile(file.stream if seekable and not file.small else io.BytesIO(file.head)) as archive:
+        members = sorted(archive.infolist(), key=lambda member: PurePosixPath(member.filename).parts)
+        allowance.spend(file.name, sum(member.file_size for member in members), len(members))
+        if {"xl/workbook.xml", "content.xml", "word/document.xml"} & set(archive.namelist()):
+            if seekable:
+                file.stream.seek(len(file.head))
+            yield file  # an office document
+            return
+        named = [(_safe_name(file, member.filename), member) for member in members]
+        done = 0
+        for name, member in named:
+            if name and not member.is_dir():
+                try:
+                    stream = archive.open(member)
+                except RuntimeError:
+                    raise InputError(f"{file.name} has a password or an unusual compression.") from None
+                ratio = member.compress_size / (member.file_size or 1)
+                with stream:
+                    yield InputFile(name, stream, partial(_within, file, done, ratio))
+            done += member.compress_size
+
+
+def _tar_members(file: InputFile, allowance: _Allowance) -> Iterator[InputFile]:
+    with tarfile.open(fileobj=file.open(), mode="r|", errors="replace") as archive:
+        while member := archive.next():
+            archive.members.clear()  # type: ignore[attr-defined]  # else it keeps millions of headers
+            allowance.spend(file.name, member.size if member.issparse() else 0, files=1)
+            name = _safe_name(file, member.name)
+            if name and member.isfile() and (stream := archive.extractfile(member)):
+                yield InputFile(name, stream, partial(_within, file, member.offset_data, 1))
+
+
+def _within(archive: InputFile, offset: int, ratio: float, position: int) -> float:
+    return archive.gauge(offset + int(position * ratio))
+
+
+def _safe_name(archive: InputFile, name: str) -> str | None:
+    """None for what operating systems leave lying about."""
+    name = name.replace("\\", "/")
+    if _ESCAPING.search(name):
+        raise InputError(f"{archive.name} holds a path that leads outside it: {name}")
+    return None if _CLUTTER.search(name) else name.removeprefix("./")

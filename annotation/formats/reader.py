@@ -1,0 +1,106 @@
+"""From files to checked conversations, whatever the format."""
+
+import csv
+import gzip
+import io
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+from annotation.formats import limits
+from annotation.formats.archives import DAMAGE, Source, sources_at, walk
+from annotation.formats.base import Bundle, Format, Reading
+from annotation.formats.checks import complete
+from annotation.formats.files import InputFile
+from modeling.dialogue import Conversation
+from modeling.discovery import discover
+from modeling.errors import InputError
+
+_UNKNOWN = "The file is in no format that Deixis reads"
+
+
+@cache
+def formats() -> dict[str, Format | Bundle]:
+    found: list[Format | Bundle] = [*discover(__package__, Format), *discover(__package__, Bundle)]
+    return {format.name: format for format in sorted(found, key=lambda format: (format.vague, format.name))}
+
+
+def read(*paths: Path | str, format: str = "") -> Iterator[Conversation]:
+    """The conversations in files, folders and archives, with their ids, roles and mentions."""
+    return read_sources(sources_at(paths), Reading(format))
+
+
+def read_sources(sources: Sequence[Source], reading: Reading) -> Iterator[Conversation]:
+    if reading.format and reading.format not in formats():
+        raise InputError(
+            f"There is no format “{reading.format}”. Choose from {', '.join(sorted(formats()))}."
+        )
+    found = False
+    for conversation in _read_files(walk(sources), reading, alone=len(sources) == 1):
+        found = True
+        yield conversation
+    if not found:
+        name = sources[0].name.rpartition("/")[2] if len(sources) == 1 else "the input"
+        cause = f" {reading.skips[0].reason}." if reading.skips else ""
+        raise InputError(f"No conversations were found in {name}.{cause}")
+
+
+def _read_files(files: Iterator[InputFile], reading: Reading, alone: bool) -> Iterator[Conversation]:
+    bundles: dict[Bundle, dict[str, Callable[[], InputFile]]] = defaultdict(dict)
+    for file in files:
+        format = _format_of(reading.enter(file), reading, alone)
+        if format:
+            reading.formats[format.title] += 1
+        if isinstance(format, Bundle):
+            bundles[format][file.name] = partial(_restore, file.name, _pack(file), file.gauge)
+        elif format:
+            yield from _checked(format.read(file, reading), reading)
+    for bundle, parts in bundles.items():
+        yield from _checked(bundle.read(parts, reading), reading)
+
+
+def _format_of(file: InputFile, reading: Reading, alone: bool) -> Format | Bundle | None:
+    if not file.head.strip():
+        reading.skip("The file is empty")
+        return None
+    if reading.format:
+        chosen = formats()[reading.format]
+        # A file given by itself is taken on trust, so that its reader says what is wrong with it.
+        if chosen.recognise(file) or (alone and not reading.formats and file.fraction() == 0):
+            return chosen
+        reading.skip(f"The file is not in the chosen format ({chosen.title})")
+        return None
+    format = next((format for format in formats().values() if format.recognise(file)), None)
+    if not format:
+        reading.skip(_UNKNOWN)
+    return format
+
+
+def _checked(conversations: Iterator[Conversation], reading: Reading) -> Iterator[Conversation]:
+    """Complete each conversation, and put the file and line in front of any complaint."""
+    try:
+        for conversation in conversations:
+            if conversation.turns:
+                yield complete(conversation)
+            else:
+                reading.skip("The conversation has no turns", conversation.id)
+    except (InputError, UnicodeError, csv.Error, *DAMAGE) as error:
+        file, line = reading.place
+        cause = str(error)
+        if isinstance(error, UnicodeError):
+            cause = "This is not UTF-8 text. Save it as UTF-8."
+        elif not isinstance(error, InputError):
+            cause = f"The file is damaged or cut short ({error})."
+        raise InputError(f"{file}{f', line {line}' if line else ''}: {cause}") from None
+
+
+def _pack(file: InputFile) -> bytes:
+    """A bundle's files wait in memory, compressed."""
+    stream, packer = file.open(), zlib.compressobj(1, wbits=31)
+    return b"".join([*map(packer.compress, iter(partial(stream.read, limits.MB), b"")), packer.flush()])
+
+
+def _restore(name: str, packed: bytes, gauge: Callable[[int], float]) -> InputFile:
+    return InputFile(name, gzip.open(io.BytesIO(packed)), gauge)  # type: ignore[arg-type]
