@@ -34,6 +34,17 @@ class Label(Struct, omit_defaults=True, gc=False):
     time: datetime | None = None
 
 
+class Prosody(Struct, omit_defaults=True, gc=False):
+    """Mean pitch (Hz), mean intensity (dB) and duration (ms) of a mention and of its utterance."""
+
+    word_pitch: float | None = None
+    word_intensity: float | None = None
+    word_duration: float | None = None
+    utterance_pitch: float | None = None
+    utterance_intensity: float | None = None
+    utterance_duration: float | None = None
+
+
 class Mention(Struct, omit_defaults=True, gc=False):
     """One you-form in a turn's text."""
 
@@ -42,6 +53,7 @@ class Mention(Struct, omit_defaults=True, gc=False):
     marker: bool = False  # "you know" as a discourse marker
     gold: Sense | None = None
     id: int | None = None  # its row, when it comes from the database
+    prosody: Prosody | None = None  # measured when audio is attached
 
 
 class Word(Struct, omit_defaults=True, gc=False):
