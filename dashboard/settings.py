@@ -7,6 +7,7 @@ import environ
 import platformdirs
 
 from dashboard.installation import secret_key
+from modeling.pretrained import ENCODERS
 
 env = environ.Env()
 
@@ -81,6 +82,10 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+
+DEIXIS_ENCODERS = env.list("DEIXIS_ENCODERS", default=list(ENCODERS))
+DEIXIS_HEARTBEAT_SECONDS = env.float("DEIXIS_HEARTBEAT_SECONDS", default=1)
+DEIXIS_DEAD_AFTER_SECONDS = env.float("DEIXIS_DEAD_AFTER_SECONDS", default=25)
 
 MEDIA_ROOT = DEIXIS_HOME / "files"
 STATIC_URL = "/static/"

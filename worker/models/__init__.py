@@ -1,0 +1,3 @@
+from worker.models.job import Job, Worker
+
+__all__ = ["Job", "Worker"]
