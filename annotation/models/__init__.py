@@ -1,5 +1,20 @@
 from annotation.models.corpus import Batch, Conversation, Corpus, Mention, Utterance
-from annotation.models.label import Annotator, Label
-from annotation.models.team import Membership
+from annotation.models.label import Annotator, Label, Referral
+from annotation.models.plan import Assignment, Bookmark, Plan
+from annotation.models.team import Invitation, Membership
 
-__all__ = ["Annotator", "Batch", "Conversation", "Corpus", "Label", "Membership", "Mention", "Utterance"]
+__all__ = [
+    "Annotator",
+    "Assignment",
+    "Batch",
+    "Bookmark",
+    "Conversation",
+    "Corpus",
+    "Invitation",
+    "Label",
+    "Membership",
+    "Mention",
+    "Plan",
+    "Referral",
+    "Utterance",
+]

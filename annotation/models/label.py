@@ -23,7 +23,7 @@ class Annotator(models.Model):
 
 
 class Label(models.Model):
-    """One revision of one annotator's judgement of one mention. None is ever edited or deleted."""
+    """One revision of one annotator's judgement of one mention. No judgement is ever edited or deleted."""
 
     mention = models.ForeignKey(Mention, models.CASCADE, related_name="labels")
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="labels")
@@ -33,12 +33,28 @@ class Label(models.Model):
     note = models.TextField(blank=True)
     adjudication = models.BooleanField(default=False)
     assisted = models.BooleanField(default=False)  # given with a model's suggestion in view
-    key = models.UUIDField(
-        null=True, unique=True
-    )  # chosen by the client, so that a repeated save is harmless
+    key = models.UUIDField(null=True, unique=True)  # the client's own, so that a repeated save is harmless
     created_at = models.DateTimeField(default=timezone.now, null=True)  # null where an import gave no time
+    # The revision that counts: the annotator's latest, unless that withdraws. Kept by annotation.gold.
+    current = models.BooleanField(default=False, db_default=False)
 
     objects = Revealed()
 
     class Meta:
-        constraints = [models.CheckConstraint(condition=Q(sense__in=["", *SENSES]), name="label_is_a_sense")]
+        constraints = [
+            models.CheckConstraint(condition=Q(sense__in=["", *SENSES]), name="label_is_a_sense"),
+            models.CheckConstraint(condition=~Q(current=True, sense=""), name="current_label_has_a_sense"),
+            models.UniqueConstraint(
+                fields=["mention", "annotator", "adjudication"],
+                condition=Q(current=True),
+                name="one_current_label_per_annotator",
+            ),
+        ]
+
+
+class Referral(models.Model):
+    """A mention sent to adjudication though nobody disagrees. A later adjudication answers it."""
+
+    mention = models.OneToOneField(Mention, models.CASCADE, primary_key=True, related_name="referral")
+    reason = models.TextField()
+    after = models.BigIntegerField()  # the highest label id when it was sent
