@@ -90,6 +90,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Snapshot',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('labelled', models.BooleanField()),
+                ('digest', models.CharField(max_length=64)),
+                ('file', models.TextField()),
+                ('membership', models.CharField(max_length=64)),
+                ('conversation_count', models.PositiveIntegerField()),
+                ('utterance_count', models.PositiveIntegerField()),
+                ('gold_count', models.PositiveIntegerField()),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Utterance',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -239,6 +253,11 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.mention'),
         ),
         migrations.AddField(
+            model_name='snapshot',
+            name='corpus',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='snapshots', to='annotation.corpus'),
+        ),
+        migrations.AddField(
             model_name='utterance',
             name='conversation',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='utterances', to='annotation.conversation'),
@@ -288,6 +307,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='assignment',
             constraint=models.UniqueConstraint(fields=('mention', 'annotator'), name='dealt_once_per_person'),
+        ),
+        migrations.AddConstraint(
+            model_name='snapshot',
+            constraint=models.UniqueConstraint(fields=('corpus', 'digest'), name='one_snapshot_per_content'),
         ),
         migrations.AddConstraint(
             model_name='utterance',

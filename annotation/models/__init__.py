@@ -1,6 +1,7 @@
 from annotation.models.corpus import Batch, Conversation, Corpus, Mention, Utterance
 from annotation.models.label import Annotator, Label, Referral
 from annotation.models.plan import Assignment, Bookmark, Plan
+from annotation.models.snapshot import Snapshot
 from annotation.models.team import Invitation, Membership
 
 __all__ = [
@@ -16,5 +17,6 @@ __all__ = [
     "Mention",
     "Plan",
     "Referral",
+    "Snapshot",
     "Utterance",
 ]

@@ -1,3 +1,4 @@
 from worker.models.job import Job, Worker
+from worker.models.run import Evaluation, Run, Score
 
-__all__ = ["Job", "Worker"]
+__all__ = ["Evaluation", "Job", "Run", "Score", "Worker"]

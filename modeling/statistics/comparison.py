@@ -1,0 +1,133 @@
+"""Whether one system beats another on the same items: a paired bootstrap with Holm's correction.
+
+A system is one setting's metrics, one for each seed. All of them must have the same signature.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from modeling.statistics.figure import Figure
+from modeling.statistics.metric import Metric, ratio
+
+# The smallest p is 2 / RESAMPLES, and must stay under ALPHA when multiplied by the number of comparisons.
+RESAMPLES = 10_000
+ALPHA = 0.05
+# More conversations than this are dealt into this many lots, which bounds the time at any test size.
+MOST_UNITS = 1000
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A system's value less the reference's."""
+
+    figure: Figure
+    p: float | None = None
+    corrected_p: float | None = None
+    at_floor: bool = False  # no resample crossed zero, so the p-values are upper bounds
+
+    @property
+    def holds(self) -> bool:
+        return self.corrected_p is not None and self.corrected_p < ALPHA
+
+
+@dataclass(frozen=True)
+class Standing:
+    figure: Figure  # the mean over seeds; its interval is over conversations
+    spread: float | None = None  # the standard deviation over seeds
+    difference: Difference | None = None
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    order = np.argsort(p_values)
+    stepped = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))
+    return np.minimum(stepped, 1)[np.argsort(order)].tolist()
+
+
+def compare(systems: Sequence[Sequence[Metric]], reference: int | None = 0) -> list[Standing]:
+    """Each system's standing, and its difference from `systems[reference]`."""
+    signatures = {metric.signature for seeds in systems for metric in seeds}
+    if len(signatures) != 1 or "" in signatures:
+        raise ValueError("Only metrics of one signature can be compared.")
+    samples = _resample(systems)
+    standings = [sample.standing() for sample in samples]
+    if reference is None:
+        return standings
+    differences = {i: sample.less(samples[reference]) for i, sample in enumerate(samples) if i != reference}
+    tested = {i: difference.p for i, difference in differences.items() if difference.p is not None}
+    for i, corrected in zip(tested, holm(list(tested.values())), strict=True):
+        differences[i] = replace(differences[i], corrected_p=corrected)
+    return [replace(standing, difference=differences.get(i)) for i, standing in enumerate(standings)]
+
+
+@dataclass(frozen=True)
+class _Sample:
+    seeds: Sequence[Metric]
+    sums: np.ndarray  # [units, seeds, 2]
+    resampled: np.ndarray  # [RESAMPLES], the mean over seeds
+
+    @property
+    def values(self) -> np.ndarray:
+        return ratio(self.sums.sum(axis=0), self.seeds[0].exponential)
+
+    def standing(self) -> Standing:
+        first = self.seeds[0].figure
+        if len(self.seeds) == 1:
+            return Standing(first)
+        low, high = (None, None) if first.low is None else _interval(self.resampled)
+        mean = replace(first, value=float(self.values.mean()), low=low, high=high)
+        return Standing(mean, float(self.values.std(ddof=1)))
+
+    def seed_error(self, rng: np.random.Generator) -> np.ndarray | float:
+        """How far the mean of these seeds may lie from the mean of all seeds."""
+        n = len(self.seeds)
+        return self.values.std(ddof=1) / np.sqrt(n) * rng.standard_t(n - 1, RESAMPLES) if n > 1 else 0.0
+
+    def less(self, other: "_Sample") -> Difference:
+        value, n = float(self.values.mean() - other.values.mean()), self.seeds[0].figure.n
+        units = np.count_nonzero(self.sums[..., 1].any(axis=1) | other.sums[..., 1].any(axis=1))
+        if units < 2:
+            return Difference(Figure(value, n=n, note="There is too little data for an interval."))
+        rng = np.random.default_rng(1)
+        # The bootstrap is too narrow on few units. This widens it as Student's t widens the normal.
+        widening = np.sqrt(units / rng.chisquare(units - 1, RESAMPLES))
+        resampled = value + (self.resampled - other.resampled - value) * widening
+        resampled += self.seed_error(rng) - other.seed_error(rng)
+        resampled = resampled[np.isfinite(resampled)]
+        crossed = min(np.count_nonzero(resampled <= 0), np.count_nonzero(resampled >= 0))
+        p = 2 * (crossed + 1) / (len(resampled) + 1)
+        # Where only k units differ, all k fall on one side by luck once in 2^(k-1) times.
+        differing = int((self.sums.mean(axis=1) != other.sums.mean(axis=1)).any(axis=1).sum())
+        luck = 0.5 ** (differing - 1) if value else 1.0
+        figure = Figure(value, *_interval(resampled), n=n)
+        return Difference(figure, min(1.0, max(float(p), luck)), at_floor=bool(not crossed and p > luck))
+
+
+def _resample(systems: Sequence[Sequence[Metric]]) -> list[_Sample]:
+    metrics = [metric for seeds in systems for metric in seeds]
+    sums = np.stack([np.asarray(metric.sums) for metric in metrics], axis=1)  # [units, metrics, 2]
+    if len(sums) > MOST_UNITS:
+        order = np.random.default_rng(0).permutation(len(sums))
+        sums = np.add.reduceat(sums[order], np.arange(MOST_UNITS) * len(sums) // MOST_UNITS)
+    totals = _weights(len(sums)) @ sums.reshape(len(sums), -1)
+    resampled = ratio(totals.reshape(RESAMPLES, -1, 2), metrics[0].exponential)  # [RESAMPLES, metrics]
+    cuts = np.cumsum([len(seeds) for seeds in systems])[:-1]
+    parts = zip(systems, np.split(sums, cuts, axis=1), np.split(resampled, cuts, axis=1), strict=True)
+    return [_Sample(seeds, own, values.mean(axis=1)) for seeds, own, values in parts]
+
+
+@lru_cache(maxsize=4)
+def _weights(units: int) -> np.ndarray:
+    """[RESAMPLES, units]: how often each resample draws each unit. The metrics of one table share them."""
+    rng = np.random.default_rng(0)
+    draws = (rng.integers(units, size=(1000, units), dtype=np.int32) for _ in range(RESAMPLES // 1000))
+    offsets = np.arange(1000)[:, None] * units
+    counts = [np.bincount((drawn + offsets).ravel(), minlength=drawn.size).astype(np.uint8) for drawn in draws]
+    return np.concatenate(counts).reshape(RESAMPLES, units)
+
+
+def _interval(resampled: np.ndarray) -> tuple[float, float]:
+    low, high = np.nanpercentile(resampled, [2.5, 97.5])
+    return float(low), float(high)
