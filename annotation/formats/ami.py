@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from annotation.formats.base import Bundle, Reading
 from annotation.formats.checks import mention_at
 from annotation.formats.files import InputFile
-from annotation.formats.speech import by_time
+from annotation.formats.speech import by_time, seconds
 from modeling.dialogue import Conversation, Label, Sense, Turn, Word
 from modeling.errors import InputError
 from modeling.you.forms import find_mentions
@@ -108,19 +108,12 @@ def _join(speaker: str, words: list[Element], numbers: list[int]) -> tuple[Turn,
             text += word.text if text else ""
             continue
         text += " " if text else ""
-        times = _seconds(word, "starttime"), _seconds(word, "endtime")
+        times = seconds(word.get("starttime")), seconds(word.get("endtime"))
         spans[number] = Word(len(text), len(text) + len(word.text), "", *times)
         text += word.text
     timed = tuple(word for word in spans.values() if word.start_time is not None)
     start, end = (timed[0].start_time, timed[-1].end_time) if timed else (None, None)
     return Turn(speaker, text, start_time=start, end_time=end, words=timed), spans
-
-
-def _seconds(word: Element, attribute: str) -> float | None:
-    try:
-        return float(word.get(attribute, ""))
-    except ValueError:
-        return None
 
 
 def _add_label(turn: Turn, word: Word, usage: Element, reading: Reading) -> None:

@@ -18,6 +18,9 @@ class Skip(Struct):
     reason: str
     detail: str = ""
 
+    def __str__(self) -> str:
+        return self.file + (f", line {self.line}" if self.line else "") + (self.detail and f": {self.detail}")
+
 
 class Excerpt(Conversation, kw_only=True):
     """Labelled turns that the corpus may hold already.

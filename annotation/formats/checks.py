@@ -1,5 +1,6 @@
 """What every conversation goes through, whichever reader it comes from."""
 
+from collections.abc import Sequence
 from hashlib import blake2b
 
 from msgspec import json, structs
@@ -30,7 +31,7 @@ def complete(conversation: Conversation) -> Conversation:
     return conversation
 
 
-def mention_at(mentions: tuple[Mention, ...], start: int, end: int) -> Mention | None:
+def mention_at(mentions: Sequence[Mention], start: int, end: int) -> Mention | None:
     """The one mention that a span touches: other tools mark the "you" of "you're", or a space with it."""
     touched = [mention for mention in mentions if mention.start < end and start < mention.end]
     return touched[0] if len(touched) == 1 and start < end else None

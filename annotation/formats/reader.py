@@ -32,11 +32,23 @@ def read(*paths: Path | str, format: str = "") -> Iterator[Conversation]:
     return read_sources(sources_at(paths), Reading(format))
 
 
-def read_sources(sources: Sequence[Source], reading: Reading) -> Iterator[Conversation]:
+def read_text(text: str) -> list[Conversation]:
+    """Pasted text: "Speaker: text" lines, or any other format. Lines without speakers alternate A and B."""
+    content = text.encode(errors="replace")
+    source = Source("the text", len(content), lambda: io.BytesIO(content))
+    known = any(format.recognise(InputFile(source.name, source.open())) for format in formats().values())
+    return list(read_sources([source], Reading("" if known else "text")))
+
+
+def check_choices(reading: Reading) -> None:
     if reading.format and reading.format not in formats():
         raise InputError(
             f"There is no format “{reading.format}”. Choose from {', '.join(sorted(formats()))}."
         )
+
+
+def read_sources(sources: Sequence[Source], reading: Reading) -> Iterator[Conversation]:
+    check_choices(reading)
     found = False
     for conversation in _read_files(walk(sources), reading, alone=len(sources) == 1):
         found = True

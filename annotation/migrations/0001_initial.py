@@ -87,6 +87,7 @@ class Migration(migrations.Migration):
                 ('end', models.PositiveIntegerField()),
                 ('marker', models.BooleanField(default=False)),
                 ('gold', models.CharField(blank=True, choices=[('generic', 'Generic'), ('singular', 'Singular'), ('plural', 'Plural'), ('reported', 'Reported'), ('ambiguous', 'Ambiguous'), ('discourse', 'Discourse')], max_length=10)),
+                ('prosody', models.JSONField(null=True)),
             ],
         ),
         migrations.CreateModel(

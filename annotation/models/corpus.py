@@ -2,21 +2,40 @@
 
 from django.db import models
 from django.db.models import F, Q
+from django.urls import reverse
 
 from modeling.dialogue import SENSES, SPLITS
 
 SENSE_CHOICES = [(sense, sense.capitalize()) for sense in SENSES]
 
 
+class Visible(models.Manager):
+    def get_queryset(self) -> models.QuerySet:
+        return super().get_queryset().filter(visible=True)
+
+
 class Corpus(models.Model):
-    name = models.CharField(max_length=100, unique=True)
+    name = models.CharField(max_length=100)
+    visible = models.BooleanField(default=True)  # not before its first import ends, nor once deleted
+    conversation_count = models.PositiveIntegerField(default=0)
+    utterance_count = models.PositiveIntegerField(default=0)
+    mention_count = models.PositiveIntegerField(default=0)
+    tally = models.JSONField(default=dict)  # lengths, roles and acts, counted while importing
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = Visible()
 
     class Meta:
         verbose_name_plural = "corpora"
+        constraints = [
+            models.UniqueConstraint(fields=["name"], condition=Q(visible=True), name="one_corpus_per_name")
+        ]
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpus", args=[self.pk])
 
 
 class Batch(models.Model):
@@ -51,6 +70,7 @@ class Conversation(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "key"], name="one_conversation_per_key")]
+        indexes = [models.Index(fields=["corpus", "digest", "split"], name="conversation_by_digest")]
 
 
 class Utterance(models.Model):
@@ -79,6 +99,7 @@ class Mention(models.Model):
     end = models.PositiveIntegerField()
     marker = models.BooleanField(default=False)  # "you know" as a discourse marker
     gold = models.CharField(max_length=10, blank=True, choices=SENSE_CHOICES)  # kept by annotation.gold
+    prosody = models.JSONField(null=True)  # measured when audio is attached
 
     objects = Revealed()
 

@@ -1,0 +1,71 @@
+"""What the corpus pages show. Whoever labels blind sees their own labels only, and no gold."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import Count, QuerySet
+
+from annotation.access import Actor, Right, rights
+from annotation.gold import current_labels
+from annotation.models import Annotator, Corpus, Label, Mention, Utterance
+
+
+@dataclass
+class SeenMention:
+    id: int
+    start: int
+    end: int
+    marker: bool
+    gold: str
+    labels: dict[str, str] = field(default_factory=dict)  # annotator → sense
+
+    @property
+    def verdict(self) -> str:
+        """Gold; else the sense, where all the labels in sight agree."""
+        senses = set(self.labels.values())
+        return self.gold or (senses.pop() if len(senses) == 1 else "disputed" if senses else "")
+
+
+class Sight:
+    """One person's view of a corpus's labels."""
+
+    def __init__(self, actor: Actor, corpus: Corpus) -> None:
+        self.actor, self.corpus = actor, corpus
+        self.rights = rights(actor, corpus)
+        self.blind = Right.SEE_LABELS not in self.rights
+
+    def labels(self) -> QuerySet[Label]:
+        labels = current_labels(self.corpus)
+        return labels.filter(annotator__user=self.actor) if self.blind else labels
+
+    def annotators(self) -> list[Annotator]:
+        annotators = self.corpus.annotators.order_by("name")
+        annotators = annotators.filter(user=self.actor) if self.blind else annotators
+        return [one for one in annotators if one.labels.filter(current=True, adjudication=False).exists()]
+
+    def mentions_in(self, utterances: Sequence[Utterance]) -> dict[int, list[SeenMention]]:
+        """By the utterance's id."""
+        found, by_id = defaultdict(list), {}
+        mentions = Mention._base_manager.filter(utterance__in=[utterance.pk for utterance in utterances])
+        fields = "utterance", "pk", "start", "end", "marker", "gold"
+        for utterance, pk, start, end, marker, gold in mentions.order_by("pk").values_list(*fields):
+            by_id[pk] = SeenMention(pk, start, end, marker, "" if self.blind else gold)
+            found[utterance].append(by_id[pk])
+        labels = Label._base_manager.filter(mention__in=by_id, current=True, adjudication=False)
+        labels = labels.filter(annotator__user=self.actor) if self.blind else labels
+        for pk, name, sense in labels.order_by("pk").values_list("mention", "annotator__name", "sense"):
+            by_id[pk].labels[name] = sense
+        return found
+
+    def label_counts(self) -> dict[Annotator, dict[str, int]]:
+        annotators = {annotator.pk: annotator for annotator in self.corpus.annotators.order_by("name")}
+        counts: dict[int, dict[str, int]] = defaultdict(dict)
+        for annotator, sense, count in self.labels().values_list("annotator", "sense").annotate(n=Count("*")):
+            counts[annotator][sense] = count
+        return {annotator: counts[pk] for pk, annotator in annotators.items() if pk in counts}
+
+    def gold_counts(self) -> dict[str, int]:
+        if self.blind:
+            return {}
+        return dict(self.corpus.mentions.filter(gold__gt="").values_list("gold").annotate(n=Count("*")))

@@ -1,0 +1,1 @@
+"""From checked conversations to rows. Start with `importer.import_files`."""
