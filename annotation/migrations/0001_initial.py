@@ -120,6 +120,7 @@ class Migration(migrations.Migration):
             name='Bookmark',
             fields=[
                 ('annotator', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='bookmark', serialize=False, to='annotation.annotator')),
+                ('imports', models.PositiveIntegerField()),
                 ('imported', models.BigIntegerField(default=0)),
                 ('reading', models.BigIntegerField(default=0)),
             ],
@@ -128,10 +129,10 @@ class Migration(migrations.Migration):
             name='Assignment',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('expires_at', models.DateTimeField(db_index=True, null=True)),
+                ('expires_at', models.DateTimeField(null=True)),
                 ('skipped', models.BooleanField(default=False)),
                 ('is_check', models.BooleanField(default=False)),
-                ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.annotator')),
+                ('annotator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.annotator')),
             ],
         ),
         migrations.CreateModel(
@@ -304,6 +305,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='label',
             constraint=models.UniqueConstraint(condition=models.Q(('current', True)), fields=('mention', 'annotator', 'adjudication'), name='one_current_label_per_annotator'),
+        ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(fields=['annotator', 'expires_at'], name='held_by_person'),
+        ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(condition=models.Q(('expires_at__isnull', False)), fields=['expires_at'], name='held_until'),
         ),
         migrations.AddConstraint(
             model_name='assignment',

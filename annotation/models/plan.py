@@ -92,18 +92,25 @@ class Assignment(models.Model):
     """A mention dealt to a person. It holds one of the mention's places until it expires."""
 
     mention = models.ForeignKey(Mention, models.CASCADE, related_name="assignments", db_index=False)
-    annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="assignments")
-    expires_at = models.DateTimeField(null=True, db_index=True)  # null once it is skipped or answered
+    annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="assignments", db_index=False)
+    expires_at = models.DateTimeField(null=True)  # null once it is skipped or answered
     skipped = models.BooleanField(default=False)
-    is_check = models.BooleanField(default=False)  # these rows stay, as the record of the checks
+    is_check = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["mention", "annotator"], name="dealt_once_per_person")]
+        indexes = [
+            models.Index(fields=["annotator", "expires_at"], name="held_by_person"),
+            models.Index(fields=["expires_at"], condition=Q(expires_at__isnull=False), name="held_until"),
+        ]
 
 
 class Bookmark(models.Model):
     """Mention ids before which the queue has nothing for this person, so that dealing need not look there."""
 
+    END = 2**62
+
     annotator = models.OneToOneField(Annotator, models.CASCADE, primary_key=True, related_name="bookmark")
-    imported = models.BigIntegerField(default=0)
-    reading = models.BigIntegerField(default=0)
+    imports = models.PositiveIntegerField()  # how many the corpus had: after another, the bookmark is void
+    imported = models.BigIntegerField(default=0)  # among the mentions that have imported labels
+    reading = models.BigIntegerField(default=0)  # among all
