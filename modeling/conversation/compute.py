@@ -1,0 +1,56 @@
+"""Where the arithmetic runs, and in what precision."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import torch
+from torch import Tensor
+
+Mapper = Callable[..., Iterator]
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def training_precision(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware multiplies it natively. Weights and evaluation stay in float32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+@contextmanager
+def single_threaded() -> Iterator[int]:
+    """Keep each operation on its caller's thread. Yields the number of threads that torch had.
+
+    OpenMP's threads wait for one another after every operation, so they crawl when any core is busy.
+    """
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield threads
+    finally:
+        torch.set_num_threads(threads)
+
+
+@contextmanager
+def cores() -> Iterator[Mapper]:
+    """A `map` that spreads whole tasks over the cores. Results do not depend on how many there are."""
+    with single_threaded() as threads:
+        # oneDNN asks OpenMP, whose limit is set for each thread apart.
+        pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
+        try:
+            yield pool.map if threads > 1 else map
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def linear(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """`x @ weight.T + bias` without a gradient. On AMD's processors oneDNN is twice as quick as MKL."""
+    if x.is_cpu and torch.backends.mkldnn.is_available():
+        return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
+    return torch.nn.functional.linear(x, weight, bias)

@@ -1,0 +1,77 @@
+"""What can be set when training a conversation model."""
+
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+
+from modeling.errors import InputError
+from modeling.settings import Settings
+
+Scorer = Literal["likelihood", "pmi"]
+SCORERS: tuple[Scorer, ...] = get_args(Scorer)
+
+
+def _basic(title: str, description: str, low: float | None = None, high: float | None = None) -> Meta:
+    return Meta(title=title, description=description, ge=low, le=high)
+
+
+def _advanced(title: str, description: str, low: float | None = None, high: float | None = None) -> Meta:
+    return Meta(title=title, description=description, ge=low, le=high, extra={"advanced": True})
+
+
+EmbeddingSize = Annotated[int, _basic("Embedding size (K)", "Length of a word's vector.", 2, 1024)]
+HiddenSize = Annotated[int, _basic("Hidden size (H)", "Length of the LSTM's state.", 2, 1024)]
+Dropout = Annotated[float, _advanced("Dropout", "Share of the LSTM's inputs and outputs left out.", 0, 0.9)]
+
+
+class ConversationSettings(Settings, frozen=True, kw_only=True):
+    epochs: Annotated[
+        int,
+        _basic("Epochs", "At most this many; training stops once dev perplexity no longer falls.", 1, 200),
+    ] = 12
+    embedding_size: EmbeddingSize = 256
+    hidden_size: HiddenSize = 128
+    scorer: Annotated[
+        Scorer, _basic("Scorer", "Ranks the replies for Recall@K. The others are reported beside it.")
+    ] = "likelihood"
+    min_turns: Annotated[
+        int, _advanced("Fewest turns", "Shorter conversations are left out. The paper has 6.", 1, 1000)
+    ] = 1
+    max_turns: Annotated[
+        int, _advanced("Most turns", "Longer ones are left out; 0 keeps all. The paper has 20.", 0, 100_000)
+    ] = 0
+    vocabulary_size: Annotated[
+        int, _advanced("Vocabulary size", "The commonest training words; the rest are unknown.", 10, 100_000)
+    ] = 20_000
+    softmax: Annotated[
+        Literal["sampled", "exact"], _advanced("Training softmax", "Perplexity is exact with either.")
+    ] = "sampled"
+    samples: Annotated[
+        int, _advanced("Sampled words", "Words that the sampled softmax weighs at each step.", 64, 16_384)
+    ] = 768
+    optimizer: Annotated[
+        Literal["adaptive", "sgd"],
+        _advanced("Optimiser", "Adam with Adagrad for the word tables, or the paper's SGD."),
+    ] = "adaptive"
+    learning_rate: Annotated[
+        float, _advanced("Learning rate", "Of Adam or SGD; halved when dev perplexity rises.", 0.00001, 10)
+    ] = 0.004
+    word_learning_rate: Annotated[
+        float, _advanced("Word learning rate", "Of Adagrad, for the word tables.", 0.00001, 10)
+    ] = 0.1
+    dropout: Dropout = 0.2
+    batch_tokens: Annotated[
+        int, _advanced("Tokens per batch", "A small corpus gets smaller batches.", 64, 8192)
+    ] = 3072
+    patience: Annotated[
+        int, _advanced("Patience", "Epochs without a better dev perplexity before stopping.", 1, 200)
+    ] = 2
+    ranking: Annotated[bool, _advanced("Measure Recall@K", "Turn off when only perplexity matters.")] = True
+
+    def __post_init__(self) -> None:
+        if 0 < self.max_turns < self.min_turns:
+            raise InputError(f"max_turns ({self.max_turns}) is less than min_turns ({self.min_turns}).")
+
+
+class TopicSettings(ConversationSettings, frozen=True, kw_only=True):
+    topics: Annotated[int, _basic("Topics (M)", "Number of LDA topics.", 2, 200)] = 50
