@@ -20,7 +20,7 @@ _KNOW = re.compile(r"\s+know\b(?!['’])", re.IGNORECASE)
 # "do you know", "as you know", "let you know": the verb is meant.
 _LITERAL_BEFORE = re.compile(
     r"\b(?:do|does|did|don['’]?t|didn['’]?t|would|wouldn['’]?t|will|should|as|if|unless|whether|let|lets"
-    r"|letting|just so|now|of|once|until|hope|sure|assume|assuming|suppose|guess|thing|things|anyone|all)\s+\Z",
+    r"|letting|just so|now|of|once|until|hope|sure|assume|assuming|suppose|guess|things?|anyone|all)\s+\Z",
     re.IGNORECASE,
 )
 _SET_OFF = re.compile(r"\s*(?:[,.!…)–—-]|u[hm]\b)", re.IGNORECASE)

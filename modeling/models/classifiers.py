@@ -1,0 +1,28 @@
+"""The three "you" classifiers. They share a machine, and differ in what it is shown."""
+
+from collections.abc import Sequence
+
+from modeling.dialogue import Conversation
+from modeling.models import Model, Outcome, Workspace
+from modeling.you.settings import SETTINGS, SvmSettings
+
+
+def _train(conversations: Sequence[Conversation], settings: SvmSettings, workspace: Workspace) -> Outcome:
+    from modeling.you.training import train
+
+    return train(conversations, settings, workspace)
+
+
+def _evaluate(
+    conversations: Sequence[Conversation], split: str, scorer: str | None, workspace: Workspace
+) -> Outcome:
+    from modeling.you.evaluation import evaluate
+
+    return evaluate(conversations, split, scorer, workspace)
+
+
+def _classifier(position: int, name: str, title: str, summary: str) -> Model:
+    return Model(name, title, summary, "classifier", position, SETTINGS[name], _train, _evaluate)
+
+
+SVM = _classifier(0, "svm", "SVM", "The paper's RBF support vector machine, on the features of its Table 2.")

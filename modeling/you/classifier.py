@@ -1,0 +1,143 @@
+"""A trained classifier, and the folder that it is kept in: JSON and arrays, with no code in them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+from scipy import sparse
+
+from modeling.dialogue import Conversation
+from modeling.errors import InputError
+from modeling.progress import Progress, silent
+from modeling.you.acts import tagset_of
+from modeling.you.examples import Example, examples_in
+from modeling.you.features import describe
+from modeling.you.machine import Machine
+from modeling.you.settings import SETTINGS, SvmSettings
+from modeling.you.space import Points, Space
+from modeling.you.tasks import TASKS
+
+VERSION = 1
+MENTIONS_AT_ONCE, TURNS_AT_ONCE = 2_000, 50_000
+
+
+class Prediction(NamedTuple):
+    example: Example
+    label: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Classifier:
+    settings: SvmSettings
+    # "plain" reads no act tags. "tagged", where there is one, is for conversations in one of `tagsets`.
+    machines: dict[str, Machine]
+    tagsets: list[str]
+
+    @property
+    def classes(self) -> list[str]:
+        return TASKS[self.settings.task].classes
+
+    def predict(
+        self, conversations: Iterable[Conversation], cache: Path | None = None
+    ) -> Iterator[Prediction]:
+        """The likeliest class of every mention, in order. Only a few conversations are held at a time."""
+        self.settings.check_can_predict()
+        for batch in _batches(conversations):
+            examples = examples_in(batch)
+            for example, row in zip(examples, self.probabilities(examples, cache).tolist(), strict=True):
+                yield Prediction(example, self.classes[row.index(max(row))], max(row))
+
+    def probabilities(
+        self, examples: Sequence[Example], cache: Path | None = None, progress: Progress = silent
+    ) -> np.ndarray:
+        """[examples, classes], for all the mentions of some conversations."""
+        chosen = np.array(machine_names(examples, self.tagsets))
+        used = {name: machine for name, machine in self.machines.items() if name in chosen}
+        result = np.zeros((len(examples), len(self.classes)))
+        if used:
+            blocks = [block for machine in used.values() for block in machine.space.weights]
+            features = describe(examples, blocks, self.settings, cache, progress)
+            for name, machine in used.items():
+                result[chosen == name] = machine.predict(features, np.flatnonzero(chosen == name))
+        return result
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        model = next(name for name, settings in SETTINGS.items() if settings is type(self.settings))
+        machines = {name: _save(m, folder / f"{name}.safetensors") for name, m in self.machines.items()}
+        header = {"version": VERSION, "model": model, "settings": self.settings, "classes": self.classes}
+        stored = header | {"tagsets": self.tagsets, "machines": machines}
+        (folder / "classifier.json").write_bytes(msgspec.json.encode(stored))
+
+    @classmethod
+    def load(cls, folder: Path | str) -> "Classifier":
+        try:
+            stored = msgspec.json.decode(Path(folder, "classifier.json").read_bytes())
+            if stored["version"] > VERSION:
+                raise InputError("This classifier was saved by a later version of Deixis. Upgrade to use it.")
+            machines = {
+                name: _load(stored["machines"][name], Path(folder, f"{name}.safetensors"))
+                for name in ("plain", "tagged")
+                if name in stored["machines"]
+            }
+            return cls(SETTINGS[stored["model"]].parse(stored["settings"]), machines, stored["tagsets"])
+        except (OSError, KeyError, TypeError, ValueError, msgspec.DecodeError, SafetensorError) as error:
+            raise InputError("The classifier's files are missing or damaged. Train it again.") from error
+
+
+def machine_names(examples: Sequence[Example], tagsets: Sequence[str]) -> list[str]:
+    """Which machine judges each example."""
+    conversations = {id(example.conversation): example.conversation for example in examples}
+    names = {key: "tagged" if tagset_of(c) in tagsets else "plain" for key, c in conversations.items()}
+    return [names[id(example.conversation)] for example in examples]
+
+
+def _batches(conversations: Iterable[Conversation]) -> Iterator[list[Conversation]]:
+    batch, mentions, turns = [], 0, 0
+    for conversation in conversations:
+        batch.append(conversation)
+        mentions += sum(len(turn.mentions) for turn in conversation.turns)
+        turns += len(conversation.turns)
+        if mentions >= MENTIONS_AT_ONCE or turns >= TURNS_AT_ONCE:
+            yield batch
+            batch, mentions, turns = [], 0, 0
+    yield batch
+
+
+def _save(machine: Machine, path: Path) -> dict[str, Any]:
+    space, named = machine.space, machine.support.sparse
+    arrays = {
+        "support/values": named.data,
+        "support/columns": named.indices,
+        "support/row_starts": named.indptr,
+        "support/dense": machine.support.dense,
+        "coefficients": machine.coefficients,
+        "intercepts": machine.intercepts,
+        "sharpness": machine.sharpness,
+        **{f"scales/{block}": values for block, values in space.scales.items()},
+        **{f"centres/{block}": values for block, values in space.centres.items()},
+    }
+    path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
+    return {"gamma": machine.gamma, "weights": space.weights, "vocabularies": space.vocabularies}
+
+
+def _load(stored: dict[str, Any], path: Path) -> Machine:
+    arrays, weights, vocabularies = load_file(path), stored["weights"], stored["vocabularies"]
+    scales = {block: arrays[f"scales/{block}"] for block in weights}
+    centres = {block: arrays[f"centres/{block}"] for block in weights if block not in vocabularies}
+    shape = len(arrays["coefficients"]), 1 + sum(map(len, vocabularies.values()))
+    parts = arrays["support/values"], arrays["support/columns"], arrays["support/row_starts"]
+    return Machine(
+        Space(weights, vocabularies, scales, centres),
+        Points(sparse.csr_array(parts, shape), arrays["support/dense"]),
+        arrays["coefficients"],
+        arrays["intercepts"],
+        stored["gamma"],
+        arrays["sharpness"],
+    )

@@ -1,0 +1,88 @@
+"""What can be chosen when training a classifier."""
+
+from typing import Annotated, ClassVar, Literal, get_args
+
+from msgspec import Meta
+
+from modeling.errors import InputError
+from modeling.pretrained import ENCODERS
+from modeling.settings import Settings
+from modeling.you.tasks import TaskName
+
+Group = Literal["Sent", "POS", "DA", "Q_DA", "Ctxt", "QM", "Prosodic"]
+GROUPS: tuple[Group, ...] = get_args(Group)
+
+Cost = Annotated[
+    float,
+    Meta(
+        ge=0.001,
+        le=1000,
+        title="Cost (C)",
+        description="Higher values fit the training labels more closely.",
+        extra={"advanced": True},
+    ),
+]
+
+
+class SvmSettings(Settings, frozen=True, kw_only=True):
+    lexical: ClassVar[bool] = False
+
+    task: Annotated[
+        TaskName,
+        Meta(
+            title="Task",
+            description="two-way: generic or referential. number: singular or plural. all: every sense.",
+        ),
+    ] = "two-way"
+    features: Annotated[
+        tuple[Group, ...],
+        Meta(
+            min_length=1,
+            title="Feature groups",
+            description="Word patterns (Sent), parts of speech, dialogue acts, the question act alone "
+            "(Q_DA), question marks (QM), and prosody, which needs audio. Ctxt is an oracle: it reads "
+            "earlier gold labels, so a run that uses it cannot predict.",
+        ),
+    ] = ("Sent", "POS", "DA", "QM")
+    cost: Cost = 1.0
+    folds: Annotated[
+        int,
+        Meta(
+            ge=2,
+            le=20,
+            title="Folds",
+            description="For cross-validation, where no test split has labels.",
+            extra={"advanced": True},
+        ),
+    ] = 5
+
+    @property
+    def oracle(self) -> bool:
+        return "Ctxt" in self.features
+
+    def check_can_predict(self) -> None:
+        if self.oracle:
+            raise InputError(
+                "This run uses Ctxt, an oracle that reads gold labels. Train one without it to predict."
+            )
+
+
+class LexicalSettings(SvmSettings, frozen=True, kw_only=True):
+    lexical: ClassVar[bool] = True
+
+    cost: Cost = 3.0
+
+
+class EncoderSettings(SvmSettings, frozen=True, kw_only=True):
+    cost: Cost = 3.0
+    encoder: Annotated[
+        str,
+        Meta(min_length=1, max_length=500, title="Encoder", description="It is downloaded on first use."),
+    ] = ENCODERS[0]
+
+
+SETTINGS: dict[str, type[SvmSettings]] = {
+    "svm": SvmSettings,
+    "svm-lexical": LexicalSettings,
+    "encoder": EncoderSettings,
+}
