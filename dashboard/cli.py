@@ -1,11 +1,44 @@
-"""The `deixis` command."""
+"""The `deixis` command. Django's own commands still run, but are not listed."""
 
+import difflib
 import os
 import sys
+from pathlib import Path
 
-from django.core.management import execute_from_command_line
+import django
+from django.core import management
+from django.core.exceptions import ImproperlyConfigured
+from django.db import OperationalError
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "dashboard.settings"
-    execute_from_command_line(["deixis", *sys.argv[1:]])
+    arguments = sys.argv[1:]
+    if arguments in (["--version"], ["version"]):
+        from importlib.metadata import version
+
+        print(f"deixis {version('deixis')}")
+        return
+    try:
+        django.setup()
+    except (ImproperlyConfigured, OSError) as error:
+        sys.exit(f"Deixis cannot start: {error}")
+    own = sorted(management.find_commands(str(Path(__file__).parent / "management")))
+    if arguments in ([], ["help"], ["--help"], ["-h"]):
+        print(overview(own))
+    elif arguments[0] not in (*management.get_commands(), "help"):
+        guess = "".join(f" Did you mean {name}?" for name in difflib.get_close_matches(arguments[0], own, 1))
+        sys.exit(f"There is no command {arguments[0]!r}.{guess} `deixis --help` lists them.")
+    else:
+        try:
+            management.execute_from_command_line(["deixis", *arguments])
+        except OperationalError as error:
+            sys.exit(f"The database cannot be used: {error}".strip())
+
+
+def overview(names: list[str]) -> str:
+    lines = ["usage: deixis COMMAND [options]", ""]
+    for name in sorted(names, key=lambda name: name != "serve"):
+        summary = management.load_command_class("dashboard", name).help.partition(". ")[0].rstrip(".")
+        lines.append(f"  {name:<11}{summary}")
+    return "\n".join([*lines, "", "Start with `deixis serve`. `deixis COMMAND --help` describes a command."])

@@ -13,15 +13,20 @@ class Link(NamedTuple):
 
 SITE = [
     Link("Corpora", "home"),
+    Link("Import", "import"),
+    Link("Jobs", "jobs"),
 ]
 
 CORPUS: dict[str, list[Link]] = {
     "Explore": [
+        Link("Overview", "corpus"),
+        Link("Conversations", "conversations"),
     ],
     "Annotate": [
     ],
     "Model": [
     ],
     "Manage": [
+        Link("Import and export", "corpus-data"),
     ],
 }

@@ -1,7 +1,9 @@
 """Settings. The defaults need no configuration; docs/deployment.md lists the environment variables."""
 
+from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import environ
 import platformdirs
@@ -14,12 +16,25 @@ env = environ.Env()
 DEIXIS_HOME = Path(env.str("DEIXIS_HOME", "") or platformdirs.user_data_dir("deixis")).expanduser().resolve()
 SECRET_KEY = env.str("DEIXIS_SECRET_KEY", "") or secret_key(DEIXIS_HOME)
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("DEIXIS_ALLOWED_HOSTS", default=[])]
+
+DEIXIS_URL = env.str("DEIXIS_URL", "").rstrip("/")  # where people reach the server, if not on this machine
+DEIXIS_HOSTS = list(
+    filter(None, [urlsplit(DEIXIS_URL).hostname, *env.list("DEIXIS_ALLOWED_HOSTS", default=[])])
+)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *DEIXIS_HOSTS]
+CSRF_TRUSTED_ORIGINS = [DEIXIS_URL] if DEIXIS_URL else []
+if DEIXIS_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "dashboard",
     "worker",
     "annotation",
+    "axes",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -45,6 +60,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "dashboard.pages.errors.InputErrorMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "dashboard.urls"
 TEMPLATES = [
@@ -83,9 +99,15 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://"
 DEIXIS_ENCODERS = env.list("DEIXIS_ENCODERS", default=list(ENCODERS))
 DEIXIS_HEARTBEAT_SECONDS = env.float("DEIXIS_HEARTBEAT_SECONDS", default=1)
 DEIXIS_DEAD_AFTER_SECONDS = env.float("DEIXIS_DEAD_AFTER_SECONDS", default=25)
+
+DEIXIS_UPLOAD_BYTES = 8 * 2**30
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20  # of a request, leaving out its files
+DATA_UPLOAD_MAX_NUMBER_FILES = 20_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = DATA_UPLOAD_MAX_NUMBER_FILES + 1000  # a folder sends each file's path
 
 MEDIA_ROOT = DEIXIS_HOME / "files"
 STATIC_URL = "/static/"
@@ -96,6 +118,17 @@ STATICFILES_DIRS = [("plotly", Path(str(_plotly.origin)).parent / "package_data"
 
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
+    for rule in ("MinimumLength", "CommonPassword")
+]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # a whole lab may share one address
+AXES_LOCKOUT_CALLABLE = "dashboard.accounts.throttle.locked_out"
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_VERBOSE = AXES_ENABLE_ADMIN = AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -109,7 +142,10 @@ CONTENT_SECURITY_POLICY = {
 }
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "dashboard.api.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "dashboard.api.pagination.Pagination",
@@ -119,9 +155,21 @@ REST_FRAMEWORK = {
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Deixis",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": ["dashboard.api.schema.add_errors"],  # and so choices stay inline
+}
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "loggers": {"django": {"handlers": ["stderr"], "level": "ERROR", "propagate": False}},
+    "loggers": {
+        name: {"handlers": ["stderr"], "level": "ERROR", "propagate": False}
+        for name in ("django", "waitress", "axes")
+    },
 }

@@ -3,4 +3,11 @@ from django.urls import include, path
 urlpatterns = [
     path("api/v1/", include("dashboard.api.urls")),
     path("", include("dashboard.pages.home")),
+    path("", include("dashboard.pages.corpus")),
+    path("", include("dashboard.pages.corpus_data")),
+    path("", include("dashboard.pages.importing")),
+    path("", include("dashboard.pages.accounts")),
+    path("", include("dashboard.pages.jobs")),
+    path("", include("dashboard.pages.login")),
+    path("", include("dashboard.pages.service")),
 ]

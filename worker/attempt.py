@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 
 from annotation.models import Corpus
 from modeling.errors import InputError
@@ -22,6 +22,7 @@ from worker.report import Report, Superseded
 
 logger = logging.getLogger(__name__)
 
+DISK_FULL = "The disk is full. Free some space and start the job again."
 OUT_OF_MEMORY = "The job ran out of memory. Try a smaller model or batch, or a machine with more memory."
 
 
@@ -67,6 +68,8 @@ class Attempt:
     @contextmanager
     def holding(self) -> Iterator[None]:
         """A transaction that happens only while this attempt has the job. A cancel waits for it."""
+        if not connection.in_atomic_block:  # the database may have restarted during hours of training
+            connection.close_if_unusable_or_obsolete()
         with transaction.atomic():
             if not states.held(self.job).update(attempt=self.job.attempt):
                 raise Superseded
@@ -96,20 +99,29 @@ class Attempt:
             states.held(job).update(**self.report.unsaved() | {"waiting": True, "expected_at": None})
 
     def execute(self) -> None:
-        """Run the job's kind. A failure is recorded, and raised again."""
+        """Run the job's kind, and record how it went."""
         with self._logging():
             try:
-                with self.holding():
-                    kind = all_kinds()[self.job.kind]
-                result = kind.run(self)
+                if not states.held(self.job).exists():
+                    raise Superseded
+                result = all_kinds()[self.job.kind].run(self)
                 if states.held(self.job).exists():
                     with self.commit() as stored:
                         stored.update(result or {})
             except Exception as error:
-                if not isinstance(error, InputError | PermissionDenied):
-                    logger.exception("The job failed.")
-                states.end(states.held(self.job), State.FAILED, explain(error), **self.report.unsaved())
-                raise
+                self._fail(error)
+
+    def _fail(self, error: Exception) -> None:
+        reason = explain(error)
+        if reason == DISK_FULL:  # make room to say so
+            shutil.rmtree(self.job.folder, ignore_errors=True)
+        elif isinstance(error, OperationalError | InterfaceError) and not self.job.foreground:
+            raise error  # the database was away, which is no fault of the job: its worker queues it again
+        if not isinstance(error, InputError | PermissionDenied):
+            logger.error("The job failed.", exc_info=error)
+        if not connection.in_atomic_block:
+            connection.close_if_unusable_or_obsolete()
+        states.end(states.held(self.job), State.FAILED, reason, **self.report.unsaved())
 
     @contextmanager
     def _logging(self) -> Iterator[None]:
@@ -132,5 +144,5 @@ def explain(error: Exception) -> str:
     if isinstance(error, MemoryError) or "can't allocate memory" in text or "out of memory" in text:
         return OUT_OF_MEMORY
     if getattr(error, "errno", 0) == errno.ENOSPC or "No space left" in text or "disk is full" in text:
-        return "The disk is full. Free some space and start the job again."
+        return DISK_FULL
     return f"{type(error).__name__}: {text[:500]}"

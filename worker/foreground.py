@@ -48,7 +48,7 @@ def run_here(job: Job, progress: Progress = silent) -> None:
     """Take a queued job to its end, its children one after another."""
     while claimed := states.claim(job.pk, job.worker, job.foreground):
         attempt = Attempt(claimed, progress)
-        with suppress(Exception, Superseded), reporting(attempt):  # the row records what happened
+        with suppress(Superseded), reporting(attempt):
             attempt.execute()
         for child in job.children.filter(state=State.QUEUED):
             run_here(child, progress)

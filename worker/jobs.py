@@ -16,7 +16,7 @@ from worker.models.job import Job, State
 def submit(
     actor: Actor, kind: Kind, corpus: Corpus | None, params: dict[str, Any], title: str, **fields: Any
 ) -> Job:
-    """Queue a job. A worker with a free slot finds the row within a quarter of a second."""
+    """Queue a job. A worker with a free slot finds the row within a fifth of a second."""
     if corpus:
         require(actor, corpus, kind.right)
     return Job.objects.create(
@@ -37,6 +37,13 @@ def jobs_for(actor: Actor) -> QuerySet[Job]:
         return Job.objects.all()
     own = Q(user=actor) & (Q(corpus=None) | Q(corpus__in=corpora_for(actor)))
     return Job.objects.filter(own | Q(corpus__in=corpora_for(actor, Right.SEE_LABELS)))
+
+
+def job_numbered(number: int) -> Job:
+    """The job that a command names."""
+    if job := Job.objects.filter(pk=number).first():
+        return job
+    raise InputError(f"There is no job {number}. `deixis jobs` lists them.")
 
 
 def may_cancel(actor: Actor, job: Job) -> bool:

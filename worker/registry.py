@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from worker.models import Worker
+from worker.models.job import Job, Queue, State, Worker
 
 
 @cache
@@ -34,5 +34,15 @@ def live_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(heartbeat_at__gte=recently).order_by("started_at")
 
 
-def served_queues() -> set[str]:
-    return {queue for worker in live_workers() for queue in worker.slots}
+def unserved_queues() -> list[str]:
+    served = {queue for worker in live_workers() for queue in worker.slots}
+    return [queue for queue in Queue.values if queue not in served]
+
+
+def unattended(job: Job) -> bool:
+    """Whether the job needs a worker, and none is running that could take it."""
+    if job.finished or job.foreground or not (unserved := unserved_queues()):
+        return False
+    if job.waiting and job.children.filter(state=State.QUEUED, queue__in=unserved).exists():
+        return True
+    return job.queue in unserved and not job.waiting

@@ -75,6 +75,14 @@ def bury(attempt: QuerySet[Job], cause: str) -> None:
         requeue(attempt, f"{cause} Waiting to carry on.", **died)
 
 
+def give_up(silent: QuerySet[Job]) -> None:
+    """Act on jobs whose heartbeat has stopped."""
+    with transaction.atomic():
+        end(silent.filter(foreground=True), State.FAILED, "The command that was running it has gone.")
+        bury(silent.filter(state=State.RUNNING, waiting=False), "The job's worker stopped answering.")
+        silent.update(heartbeat_at=None)
+
+
 def wake(job: Job) -> None:
     """Queue a waiting parent again if its children have all ended."""
     if not job.children.filter(state__in=UNFINISHED).exists():

@@ -83,7 +83,7 @@ class Job(models.Model):
     @property
     def folder(self) -> Path:
         """Room on this machine's disk, until the job ends."""
-        return settings.DEIXIS_HOME / "work" / str(self.pk)
+        return settings.DEIXIS_HOME / "work" / f"{self.pk}-{self.created_at:%Y%m%d%H%M%S}"
 
     @property
     def duration(self) -> timedelta | None:

@@ -1,0 +1,1 @@
+"""Who can sign in: accounts, one-time links and API tokens."""

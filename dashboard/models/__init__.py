@@ -1,0 +1,3 @@
+from dashboard.models.token import Token
+
+__all__ = ["Token"]
