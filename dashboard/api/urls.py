@@ -5,6 +5,7 @@ app_name = "api"
 MODULES: list[str] = [
     "accounts",
     "jobs",
+    "sample",
     "schema",
 ]
 

@@ -1,13 +1,24 @@
+from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import path
+from django.views.decorators.http import require_POST
 
+from annotation import sample
 from annotation.access import corpora_for
-from dashboard.pages.requests import SignedIn
+from dashboard.pages.requests import SignedIn, page_of
 
 
 def home(request: SignedIn) -> HttpResponse:
-    return render(request, "home/home.html", {"corpora": corpora_for(request.user)})
+    page = page_of(request, corpora_for(request.user).order_by("-id"))
+    return render(request, "home/home.html", {"page": page})
 
 
-urlpatterns = [path("", home, name="home")]
+@require_POST
+def load_sample(request: SignedIn) -> HttpResponse:
+    report = sample.load(request.user)
+    messages.success(request, "The sample is ready. A model wrote its talk and both sets of labels.")
+    return redirect("corpus", report.corpus)
+
+
+urlpatterns = [path("", home, name="home"), path("sample/", load_sample, name="sample")]
