@@ -8,7 +8,8 @@ from django.db.models import Count, QuerySet
 
 from annotation.access import Actor, Right, rights
 from annotation.gold import current_labels
-from annotation.models import Annotator, Corpus, Label, Mention, Utterance
+from annotation.models import Annotator, Conversation, Corpus, Label, Mention, Utterance
+from modeling.dialogue import SPLITS
 
 
 @dataclass
@@ -69,3 +70,14 @@ class Sight:
         if self.blind:
             return {}
         return dict(self.corpus.mentions.filter(gold__gt="").values_list("gold").annotate(n=Count("*")))
+
+
+def conversations_of(
+    corpus: Corpus, key: str = "", split: str = "", group: str = ""
+) -> QuerySet[Conversation]:
+    """`key` is any part of an id. The split "none" finds those that have none."""
+    rows = corpus.conversations.order_by("pk")
+    key, group = key.replace("\0", "").strip(), group.replace("\0", "")
+    rows = rows.filter(key__icontains=key) if key else rows
+    rows = rows.filter(split=split if split in SPLITS else "") if split else rows
+    return rows.filter(group=group) if group else rows

@@ -25,6 +25,7 @@ CORPUS: dict[str, list[Link]] = {
     "Annotate": [
     ],
     "Model": [
+        Link("Generation studio", "studio", Right.SEE_LABELS),
     ],
     "Manage": [
         Link("Import and export", "corpus-data"),

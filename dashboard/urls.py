@@ -10,4 +10,5 @@ urlpatterns = [
     path("", include("dashboard.pages.jobs")),
     path("", include("dashboard.pages.login")),
     path("", include("dashboard.pages.service")),
+    path("", include("dashboard.pages.studio")),
 ]

@@ -17,7 +17,7 @@ def talk(*turns, **fields):
 
 
 def labelled(line, **senses):
-    """labelled("A: can you help?", annotator1="singular"): a turn with these labels on each of its mentions."""
+    """labelled("A: can you help?", annotator1="singular"): a turn with these labels on each mention."""
     speaker, text = line.split(": ", 1)
     labels = [
         Label(mention.start, mention.end, annotator, sense)

@@ -1,4 +1,4 @@
-"""Typed or pasted talk: "Speaker: text", perhaps with a time in front. A line of dashes parts conversations."""
+"""Typed or pasted talk: "Speaker: text", perhaps after a time. A line of dashes parts conversations."""
 
 import re
 from collections import Counter

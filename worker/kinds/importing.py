@@ -1,7 +1,9 @@
 """Importing uploaded files."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.urls import reverse
 
@@ -26,7 +28,20 @@ def _run(attempt: "Attempt") -> None:
         for name, path in zip(params["files"], paths, strict=True)
     ]
     reading = Reading(params["format"], params["columns"])
-    import_files(attempt.job.user, params["name"], sources, reading, attempt.progress, attempt.commit)
+    import_for(attempt, sources, reading)
+
+
+def import_for(attempt: "Attempt", sources: Sequence[Source], reading: Reading) -> None:
+    """The import is revealed in the transaction that ends the job, so it is never cancelled and yet there."""
+    name = attempt.params["name"]
+
+    @contextmanager
+    def commit() -> Iterator[dict[str, Any]]:
+        with attempt.commit() as result:
+            yield result
+            Job.objects.filter(pk=attempt.job.pk).update(corpus=result["corpus"], corpus_name=name)
+
+    import_files(attempt.job.user, name, sources, reading, attempt.progress, commit)
 
 
 def clean_up(job: Job) -> None:

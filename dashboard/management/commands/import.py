@@ -17,12 +17,16 @@ class Command(DeixisCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("paths", nargs="+", metavar="PATH")
         parser.add_argument("--corpus", required=True, metavar="NAME", help="made if there is none")
-        parser.add_argument("--format", default="", metavar="F", help="recognised from the content by default")
+        parser.add_argument(
+            "--format", default="", metavar="F", help="recognised from the content by default"
+        )
 
     def run(self, **options: Any) -> dict[str, int]:
         reading = Reading(options["format"])
         with self.progress() as progress:
-            self.report = import_files(None, options["corpus"], sources_at(options["paths"]), reading, progress)
+            self.report = import_files(
+                None, options["corpus"], sources_at(options["paths"]), reading, progress
+            )
         self.list_skipped(self.report)
         return self.report.added
 
