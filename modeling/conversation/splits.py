@@ -24,13 +24,17 @@ def fingerprint(conversation: Conversation) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], signed=True)
 
 
+def check_count(count: int, notes: Sequence[str] = ()) -> None:
+    if count < FEWEST:
+        raise InputError(
+            " ".join([f"Training needs at least {FEWEST} conversations, and has {count}.", *notes])
+        )
+
+
 def divide(conversations: Sequence[Conversation], settings: ConversationSettings) -> Splits:
     """The splits of a training run. Refuses, with the cause, when there is too little to train on."""
     kept, notes = keep(conversations, settings)
-    if len(kept) < FEWEST:
-        raise InputError(
-            " ".join([f"Training needs at least {FEWEST} conversations, and has {len(kept)}.", *notes])
-        )
+    check_count(len(kept), notes)
     parts, remarks = _complete(kept)
     if not parts["train"]:
         sizes = ", ".join(f"{sum(c.split == name for c in kept):,} {name}" for name in SPLITS)
