@@ -1,4 +1,5 @@
 from worker.foreground import run_here
+from worker.kinds import Kind, all_kinds
 from worker.models import Job
 
 
@@ -8,3 +9,10 @@ def run_queued():
     for job in jobs:
         run_here(job)
     return jobs
+
+
+def define(monkeypatch, run, name="example", queue="short", **hooks):
+    """A kind of job that exists for this test only."""
+    kind = Kind(name, queue, run, **hooks)
+    monkeypatch.setitem(all_kinds(), name, kind)
+    return kind

@@ -37,7 +37,8 @@ def run_now(
         run_here(job, progress)
     except KeyboardInterrupt:
         states.end_family(job, State.CANCELLED)
-        states.tidy(job.pk)
+        for pk in Job.objects.filter(worker=job.worker, tidied=False).values_list("pk", flat=True):
+            states.tidy(pk)
         raise
     if job.state != State.SUCCEEDED:
         raise InputError(job.error or f"Job {job.pk} was cancelled.")

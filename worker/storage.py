@@ -4,12 +4,14 @@ A stored folder is written once under a name of its own, and then only read or d
 the name until a database row gives it, so a half-written folder is never seen.
 """
 
+import os
 import shutil
 import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from django.conf import settings
 from django.core.files import File
@@ -26,7 +28,17 @@ def put_folder(source: Path, name: str) -> None:
     for path in source.rglob("*"):
         if path.is_file():
             with path.open("rb") as content:
-                default_storage.save(f"{name}/{path.relative_to(source).as_posix()}", File(content))
+                put(f"{name}/{path.relative_to(source).as_posix()}", content)
+
+
+def put(name: str, content: IO[bytes]) -> None:
+    """The file is on disk when this returns, so a row that names it is safe from a power cut."""
+    if default_storage.exists(name):
+        default_storage.delete(name)
+    default_storage.save(name, File(content, name))
+    if isinstance(default_storage, FileSystemStorage):
+        with default_storage.open(name) as stored:
+            os.fsync(stored.fileno())
 
 
 def files_in(name: str) -> Iterator[str]:
@@ -46,18 +58,14 @@ def local_folder(name: str) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as draft:
             for file in files:
-                copy_out(file, Path(draft, name), Path(file).relative_to(name))
+                Path(draft, file).parent.mkdir(parents=True, exist_ok=True)
+                with default_storage.open(file) as stored, Path(draft, file).open("wb") as copy:
+                    shutil.copyfileobj(stored, copy)
             with suppress(OSError):  # another process got there first
                 Path(draft, name).rename(path)
     if not path.exists():
         raise InputError(f"The stored folder {name} is missing. Restore it from a backup.")
     return path
-
-
-def copy_out(file: str, folder: Path, relative: Path) -> None:
-    (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-    with default_storage.open(file) as stored, (folder / relative).open("wb") as copy:
-        shutil.copyfileobj(stored, copy)
 
 
 def delete_folder(name: str) -> None:

@@ -1,0 +1,51 @@
+"""`deixis serve` and the command line, as real processes."""
+
+import signal
+import subprocess
+import sys
+from urllib.request import urlopen
+
+import psutil
+import pytest
+
+from tests.installation import Installation, wait_for
+
+
+@pytest.fixture(scope="module")
+def deixis(tmp_path_factory):
+    installation = Installation(tmp_path_factory.mktemp("serve") / "home")
+    yield installation
+    installation.stop()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_serve_listens_on_loopback_and_leaves_no_process(deixis, stop):
+    assert "Create the first account" in urlopen(deixis.start()).read().decode()
+    server = psutil.Process(deixis.server.pid)
+    assert {each.laddr.ip for each in server.net_connections() if each.status == "LISTEN"} == {"127.0.0.1"}
+    children = wait_for(server.children)
+    server.send_signal(stop)
+    assert deixis.server.wait(30) == (-stop if stop == signal.SIGKILL else 0)
+    wait_for(lambda: all(not each.is_running() or each.status() == "zombie" for each in children))
+    assert "Traceback" not in deixis.output.read_text()
+
+
+def test_a_taken_port_gets_a_message(deixis):
+    deixis.start()
+    refused = deixis.run("serve", "--port", deixis.port)
+    assert refused.returncode == 1
+    assert f"Port {deixis.port} is already in use" in refused.stderr
+
+
+def test_help_lists_our_commands_and_a_typo_gets_a_hint(deixis):
+    listed = [line.split()[0] for line in deixis.run().stdout.splitlines() if line.startswith("  ")]
+    assert {"serve", "worker", "import", "jobs"} <= set(listed)
+    assert "makemigrations" not in listed
+    assert "Did you mean serve?" in deixis.run("sevre").stderr
+
+
+def test_no_page_or_command_loads_a_slow_library_before_it_needs_it(deixis):
+    script = "import sys, dashboard.cli; dashboard.cli.main(); import dashboard.urls; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], env=deixis.environment, text=True)
+    slow = {"celery", "gensim", "nltk", "plotly", "scipy", "sklearn", "torch", "transformers"}
+    assert slow & set(loaded.split()) == set()
