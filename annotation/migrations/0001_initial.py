@@ -91,6 +91,39 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Prediction',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('label', models.CharField(max_length=12)),
+                ('probability', models.FloatField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='PredictionSet',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('title', models.TextField()),
+                ('task', models.CharField(max_length=20)),
+                ('purpose', models.CharField(choices=[('applied', 'Applied'), ('queue', 'Queue')], max_length=7)),
+                ('ready', models.BooleanField(default=False)),
+                ('counts', models.JSONField(default=dict)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                'ordering': ['-id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Recording',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField()),
+                ('file', models.TextField()),
+                ('seconds', models.FloatField()),
+                ('measured', models.PositiveIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name='Snapshot',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -255,6 +288,26 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.mention'),
         ),
         migrations.AddField(
+            model_name='prediction',
+            name='mention',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='predictions', to='annotation.mention'),
+        ),
+        migrations.AddField(
+            model_name='predictionset',
+            name='corpus',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='prediction_sets', to='annotation.corpus'),
+        ),
+        migrations.AddField(
+            model_name='prediction',
+            name='set',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='predictions', to='annotation.predictionset'),
+        ),
+        migrations.AddField(
+            model_name='recording',
+            name='conversation',
+            field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='recording', to='annotation.conversation'),
+        ),
+        migrations.AddField(
             model_name='snapshot',
             name='corpus',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='snapshots', to='annotation.corpus'),
@@ -317,6 +370,18 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='assignment',
             constraint=models.UniqueConstraint(fields=('mention', 'annotator'), name='dealt_once_per_person'),
+        ),
+        migrations.AddIndex(
+            model_name='prediction',
+            index=models.Index(fields=['set', 'probability', 'mention'], name='least_certain_first'),
+        ),
+        migrations.AddConstraint(
+            model_name='prediction',
+            constraint=models.UniqueConstraint(fields=('mention', 'set'), name='one_prediction_per_set'),
+        ),
+        migrations.AddConstraint(
+            model_name='prediction',
+            constraint=models.CheckConstraint(condition=models.Q(('probability__range', (0, 1))), name='probability_is_in_range'),
         ),
         migrations.AddConstraint(
             model_name='snapshot',

@@ -3,23 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
-from scipy import sparse
 
 from modeling.dialogue import Conversation
 from modeling.errors import InputError
 from modeling.progress import Progress, silent
+from modeling.you import machine_file
 from modeling.you.acts import tagset_of
 from modeling.you.examples import Example, examples_in
 from modeling.you.features import describe
 from modeling.you.machine import Machine
 from modeling.you.settings import SETTINGS, SvmSettings
-from modeling.you.space import Points, Space
 from modeling.you.tasks import TASKS
 
 VERSION = 1
@@ -50,8 +48,7 @@ class Classifier:
         self.settings.check_can_predict()
         for batch in _batches(conversations):
             examples = examples_in(batch)
-            for example, row in zip(examples, self.probabilities(examples, cache).tolist(), strict=True):
-                yield Prediction(example, self.classes[row.index(max(row))], max(row))
+            yield from likeliest(examples, self.probabilities(examples, cache), self.classes)
 
     def probabilities(
         self, examples: Sequence[Example], cache: Path | None = None, progress: Progress = silent
@@ -70,7 +67,9 @@ class Classifier:
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         model = next(name for name, settings in SETTINGS.items() if settings is type(self.settings))
-        machines = {name: _save(m, folder / f"{name}.safetensors") for name, m in self.machines.items()}
+        machines = {
+            name: machine_file.write(m, folder / f"{name}.safetensors") for name, m in self.machines.items()
+        }
         header = {"version": VERSION, "model": model, "settings": self.settings, "classes": self.classes}
         stored = header | {"tagsets": self.tagsets, "machines": machines}
         (folder / "classifier.json").write_bytes(msgspec.json.encode(stored))
@@ -82,13 +81,20 @@ class Classifier:
             if stored["version"] > VERSION:
                 raise InputError("This classifier was saved by a later version of Deixis. Upgrade to use it.")
             machines = {
-                name: _load(stored["machines"][name], Path(folder, f"{name}.safetensors"))
+                name: machine_file.read(stored["machines"][name], Path(folder, f"{name}.safetensors"))
                 for name in ("plain", "tagged")
                 if name in stored["machines"]
             }
             return cls(SETTINGS[stored["model"]].parse(stored["settings"]), machines, stored["tagsets"])
         except (OSError, KeyError, TypeError, ValueError, msgspec.DecodeError, SafetensorError) as error:
             raise InputError("The classifier's files are missing or damaged. Train it again.") from error
+
+
+def likeliest(
+    examples: Sequence[Example], probabilities: np.ndarray, classes: list[str]
+) -> Iterator[Prediction]:
+    labels = [classes[index] for index in probabilities.argmax(axis=1)]
+    return map(Prediction, examples, labels, probabilities.max(axis=1).tolist())
 
 
 def machine_names(examples: Sequence[Example], tagsets: Sequence[str]) -> list[str]:
@@ -108,36 +114,3 @@ def _batches(conversations: Iterable[Conversation]) -> Iterator[list[Conversatio
             yield batch
             batch, mentions, turns = [], 0, 0
     yield batch
-
-
-def _save(machine: Machine, path: Path) -> dict[str, Any]:
-    space, named = machine.space, machine.support.sparse
-    arrays = {
-        "support/values": named.data,
-        "support/columns": named.indices,
-        "support/row_starts": named.indptr,
-        "support/dense": machine.support.dense,
-        "coefficients": machine.coefficients,
-        "intercepts": machine.intercepts,
-        "sharpness": machine.sharpness,
-        **{f"scales/{block}": values for block, values in space.scales.items()},
-        **{f"centres/{block}": values for block, values in space.centres.items()},
-    }
-    path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
-    return {"gamma": machine.gamma, "weights": space.weights, "vocabularies": space.vocabularies}
-
-
-def _load(stored: dict[str, Any], path: Path) -> Machine:
-    arrays, weights, vocabularies = load_file(path), stored["weights"], stored["vocabularies"]
-    scales = {block: arrays[f"scales/{block}"] for block in weights}
-    centres = {block: arrays[f"centres/{block}"] for block in weights if block not in vocabularies}
-    shape = len(arrays["coefficients"]), 1 + sum(map(len, vocabularies.values()))
-    parts = arrays["support/values"], arrays["support/columns"], arrays["support/row_starts"]
-    return Machine(
-        Space(weights, vocabularies, scales, centres),
-        Points(sparse.csr_array(parts, shape), arrays["support/dense"]),
-        arrays["coefficients"],
-        arrays["intercepts"],
-        stored["gamma"],
-        arrays["sharpness"],
-    )

@@ -24,7 +24,7 @@ class Scorer:
         self.signature = signature_of(task.classes, items, gold.tolist())
 
     def metrics(self, predicted: np.ndarray) -> dict[str, Metric]:
-        accuracy = self._ratio(predicted == self.gold, np.ones(len(self.gold)), "There are no gold labels.")
+        accuracy = self.mean(predicted == self.gold)
         if not (name := self.task.positive):
             return {"accuracy": accuracy, **self._averaged(predicted)}
         index = self.task.classes.index(name)
@@ -47,7 +47,7 @@ class Scorer:
         metrics = self.metrics(predicted) | {
             "majority_accuracy": baseline["accuracy"],
             "majority_f1": baseline["f1"],
-            "brier": self._ratio(squared_errors, np.ones(len(self.gold)), "There are no gold labels."),
+            "brier": self.mean(squared_errors),
         }
         confidence, right = probabilities.max(axis=1), predicted == self.gold
         tenths = np.minimum(confidence * 10, 9).astype(int)
@@ -65,6 +65,9 @@ class Scorer:
         counts = np.zeros((len(self.task.classes),) * 2, int)
         np.add.at(counts, (self.gold, predicted), 1)
         return {"classes": self.task.classes, "counts": counts.tolist()}
+
+    def mean(self, values: np.ndarray) -> Metric:
+        return self._ratio(values, np.ones(len(values)), "There are no gold labels.")
 
     def _ratio(self, numerators: np.ndarray, denominators: np.ndarray, reason: str) -> Metric:
         return ratio_metric(

@@ -12,9 +12,9 @@ from modeling.errors import InputError
 from modeling.models import Outcome, Workspace
 from modeling.progress import stage
 from modeling.you import held_out
-from modeling.you.acts import tagset_of
-from modeling.you.classifier import Classifier, machine_names
-from modeling.you.features import Features, blocks_of, describe
+from modeling.you.features import blocks_of, describe
+from modeling.you.fitting import fit_classifier
+from modeling.you.learning_curve import LearningCurve
 from modeling.you.provenance import provenance
 from modeling.you.scoring import Scorer
 from modeling.you.settings import EncoderSettings, SvmSettings
@@ -41,15 +41,19 @@ def train(conversations: Sequence[Conversation], settings: SvmSettings, workspac
         study.examples, blocks, settings, workspace.cache, stage(workspace.progress, 0, reading)
     )
     progress = stage(workspace.progress, reading, 1)
+    curve = LearningCurve(study, features)
     probabilities = np.zeros((len(study.rows), len(study.task.classes)))
     if study.cross_validated:
         for done, trial in enumerate(study.trials):
-            progress(done / (len(study.trials) + 2), f"Fitting fold {done + 1} of {len(study.trials)}")
-            probabilities[trial.test] = _fit(study, features, trial.train, trial.test)[1][trial.test]
-    progress(len(study.trials) / (len(study.trials) + 2), "Fitting the final model")
-    classifier, final = _fit(study, features, study.final, study.rows)
+            progress(done / (len(study.trials) + 1), f"Fitting fold {done + 1} of {len(study.trials)}")
+            classifier, judged = fit_classifier(study, features, trial.train, trial.test)
+            probabilities[trial.test] = judged[trial.test]
+            curve.add(trial, classifier)
+    progress(len(study.trials) / (len(study.trials) + 1), "Fitting the final model")
+    classifier, judged = fit_classifier(study, features, study.final, study.rows)
     if not study.cross_validated:
-        probabilities = final
+        probabilities = judged
+        curve.add(study.trials[0], classifier)
 
     measured = np.sort(np.concatenate([study.labelled(trial.test) for trial in study.trials]))
     classifier.save(workspace.artifact)
@@ -65,39 +69,10 @@ def train(conversations: Sequence[Conversation], settings: SvmSettings, workspac
         for rows in [study.labelled(trial.test)]
     ]
     details |= {"task": settings.task, "protocol": study.protocol, "oracle": settings.oracle, "folds": folds}
+    details["learning_curve"] = curve.details(scorer, measured, probabilities.argmax(axis=1))
     return Outcome(
         metrics, [study.protocol, *_left_out(study), *provenance(labelled, settings.features)], details
     )
-
-
-def _fit(
-    study: Study, features: Features, train: np.ndarray, wanted: np.ndarray
-) -> tuple[Classifier, np.ndarray]:
-    """Learn from the rows `train` the machines that the rows `wanted` need, and judge those rows.
-
-    Rows of both kinds are judged by inner folds. If all rows are wanted, so is the plain machine.
-    """
-    tagged = {
-        id(study.examples[row].conversation): study.examples[row].conversation
-        for row in study.labelled(train)
-    }
-    found = (
-        {tagset_of(conversation) for conversation in tagged.values()}
-        if "DA" in study.settings.features
-        else set()
-    )
-    tagsets = sorted(tagset for tagset in found if tagset is not None)
-    names = np.array(machine_names(study.examples, tagsets))
-    needed = {*names[wanted], "plain"} if len(wanted) == len(study.rows) else set(names[wanted])
-    machines, probabilities = {}, np.zeros((len(study.rows), len(study.task.classes)))
-    for name in sorted(map(str, needed)):
-        machines[name], inner = study.fit_calibrated(
-            features, train, blocks_of(study.settings, name == "tagged")
-        )
-        probabilities[train[names[train] == name]] = inner[names[train] == name]
-        if len(unseen := np.setdiff1d(wanted[names[wanted] == name], train)):
-            probabilities[unseen] = machines[name].predict(features, unseen)
-    return Classifier(study.settings, machines, tagsets), probabilities
 
 
 def _left_out(study: Study) -> list[str]:

@@ -1,5 +1,6 @@
+from worker.models.classifiers import Application, PaperReport
 from worker.models.job import Job, Worker
 from worker.models.run import Evaluation, Run, Score
 from worker.models.upload import Upload
 
-__all__ = ["Evaluation", "Job", "Run", "Score", "Upload", "Worker"]
+__all__ = ["Application", "Evaluation", "Job", "PaperReport", "Run", "Score", "Upload", "Worker"]
