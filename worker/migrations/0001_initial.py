@@ -73,6 +73,45 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='ReplySet',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('ready', models.BooleanField(default=False)),
+                ('blind', models.BooleanField(default=False)),
+                ('runs', models.JSONField()),
+                ('roles', models.JSONField()),
+                ('decoding', models.JSONField()),
+                ('seed', models.PositiveIntegerField()),
+                ('size', models.PositiveIntegerField()),
+                ('classifier', models.TextField(blank=True)),
+                ('report', models.JSONField(default=list)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('corpus', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reply_sets', to='annotation.corpus')),
+                ('job', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='reply_set', to='worker.job')),
+            ],
+            options={
+                'ordering': ['-id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Prompt',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('position', models.PositiveIntegerField()),
+                ('conversation', models.TextField()),
+                ('cut', models.PositiveIntegerField()),
+                ('seed', models.PositiveIntegerField()),
+                ('turns', models.JSONField()),
+                ('role', models.TextField()),
+                ('text', models.TextField()),
+                ('replies', models.JSONField()),
+                ('reply_set', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='prompts', to='worker.replyset')),
+            ],
+            options={
+                'ordering': ['position'],
+            },
+        ),
+        migrations.CreateModel(
             name='Run',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -163,6 +202,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='job',
             constraint=models.CheckConstraint(condition=models.Q(models.Q(('finished_at', None), ('state__in', ('queued', 'running')), ('tidied', False)), models.Q(models.Q(('state__in', ('queued', 'running')), _negated=True), ('finished_at__isnull', False)), _connector='OR'), name='finished_job_has_an_end'),
+        ),
+        migrations.AddConstraint(
+            model_name='prompt',
+            constraint=models.UniqueConstraint(fields=('reply_set', 'position'), name='one_prompt_per_position'),
         ),
         migrations.AddConstraint(
             model_name='evaluation',
