@@ -6,8 +6,6 @@ from msgspec import Struct
 from annotation.formats.base import Skip
 from modeling.dialogue import Conversation
 
-LONGEST = 200  # longer turns and conversations are tallied as this long
-
 
 class Report(Struct):
     """What an import added and what it left out. It is stored with its batch."""
@@ -48,6 +46,11 @@ class Tally:
         turns = [turn for conversation in conversations for turn in conversation.turns]
         for name, lengths in ("turns", sizes), ("words", [len(turn.text.split()) for turn in turns]):
             for length, count in Counter(lengths).items():
-                self.counts[name][str(min(length, LONGEST))] += count
+                self.counts[name][str(_two_digits(length))] += count
         self.counts["roles"].update([turn.role for turn in turns])
         self.counts["acts"].update([turn.act for turn in turns if turn.act])
+
+
+def _two_digits(length: int) -> int:
+    """Rounded down, which keeps the tally small."""
+    return length - length % 10 ** max(0, len(str(length)) - 2)

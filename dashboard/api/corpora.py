@@ -36,7 +36,7 @@ def _counts(help_text: str) -> serializers.DictField:
 
 class CorpusDetailSerializer(CorpusSerializer):
     tally = _counts(
-        "Conversations by `turns`; turns by `words`, `roles` and `acts`. 200 stands for 200 or more."
+        "Conversations by `turns`; turns by `words`, `roles` and `acts`. Lengths keep two digits."
     )
     labels = _counts("Latest labels by annotator and class; your own only, if you label blind.")
     gold = serializers.DictField(child=serializers.IntegerField(), help_text="Mentions by gold label.")

@@ -1,33 +1,42 @@
 """The charts of a corpus's overview, as Plotly descriptions."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import Any
 
-from annotation.importing.report import LONGEST
 from modeling.dialogue import SENSES
 
 Chart = dict[str, Any]
 
+_BARS = 40
 _TONES = dict(zip(SENSES, (2, 1, 3, 4, 5, 6), strict=True))  # as the badges in theme.css
 
 
 def histogram(tally: Mapping[str, int], unit: str, counted: str) -> Chart:
     """The longest hundredth shares the last bar, so that a few pasted logs do not flatten the rest."""
     lengths = sorted((int(length), count) for length, count in tally.items())
-    left, last = sum(tally.values()) / 100, LONGEST
-    for last, count in reversed(lengths):  # noqa: B007
-        if (left := left - count) < 0:
-            break
-    bars: Counter[int] = Counter()
+    totals = list(accumulate(count for _, count in lengths))
+    last = lengths[bisect_left(totals, totals[-1] * 0.99)][0]
+    width = next(
+        step * 10**power for power in range(9) for step in (1, 2, 5) if last < step * 10**power * _BARS
+    )
+    bins: Counter[int] = Counter()
     for length, count in lengths:
-        bars[min(length, last)] += count
-    open_ended = lengths[-1][0] > last or last == LONGEST
-    xs = range(lengths[0][0], last + 1)
-    names = [f"{x}+" if x == last and open_ended else str(x) for x in xs]
-    trace = {"type": "bar", "x": names, "y": [bars[x] for x in xs]}
+        bins[min(length, last) // width * width] += count
+    xs = range(min(bins), max(bins) + 1, width)
+    names = [str(x) if width == 1 else f"{x}–{x + width - 1}" for x in xs]
+    if lengths[-1][0] >= xs[-1] + width:
+        names[-1] = f"{xs[-1]}+"
+    trace: Chart = {"type": "bar", "x": names, "y": [bins[x] for x in xs]}
     trace["hovertemplate"] = f"%{{x}} {unit}: %{{y:,}} {counted}<extra></extra>"
-    xaxis = {"title": {"text": unit.capitalize()}, "type": "category", "nticks": 12, "tickangle": 0}
+    xaxis = {
+        "title": {"text": unit.capitalize()},
+        "type": "category",
+        "nticks": 12 if width == 1 else 6,
+        "tickangle": 0,
+    }
     layout = {"xaxis": xaxis, "yaxis": {"title": {"text": counted.capitalize()}}, "height": 280}
     return {"data": [trace], "layout": layout}
 
