@@ -17,7 +17,7 @@ def current_labels(corpus: Corpus) -> QuerySet[Label]:
 
 
 def gold_of(labels: Iterable[tuple[str, bool]]) -> str:
-    """The latest adjudication, else the unanimous sense, else "". Takes current (sense, adjudication) pairs."""
+    """From current (sense, adjudication) pairs: the latest decision, else the unanimous sense, else none."""
     labels = list(labels)
     if decided := [sense for sense, adjudication in labels if adjudication]:
         return decided[-1]

@@ -23,8 +23,13 @@ CORPUS: dict[str, list[Link]] = {
         Link("Conversations", "conversations"),
     ],
     "Annotate": [
+        Link("Label", "label", Right.LABEL),
+        Link("Agreement", "agreement", Right.SEE_LABELS),
     ],
     "Model": [
+        Link("Train", "train", Right.MANAGE),
+        Link("Runs", "runs", Right.SEE_LABELS),
+        Link("Compare", "compare", Right.SEE_LABELS),
         Link("Generation studio", "studio", Right.SEE_LABELS),
     ],
     "Manage": [

@@ -1,0 +1,123 @@
+"""How far the labelling has come, for the corpus and for each person."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from django.contrib.auth.models import User
+from django.db.models import Count, Exists, F, Max, OuterRef, Q
+
+from annotation import checks, places
+from annotation.access import Actor, Right, require, rights
+from annotation.gold import current_labels
+from annotation.models import Annotator, Assignment, Corpus, Label, Plan
+from annotation.plans import people_wanted, plan_of, planned
+from modeling.dialogue import SENSES
+
+_A_BREAK = timedelta(minutes=2)
+_PACE_OVER = 500  # latest labels
+
+
+@dataclass
+class Score:
+    right: int = 0
+    of: int = 0
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.right / self.of if self.of else None
+
+
+@dataclass
+class Person:
+    annotator: Annotator
+    mix: dict[str, int] = field(default_factory=lambda: dict.fromkeys(SENSES, 0))
+    unsure: int = 0
+    last_label: datetime | None = None
+    per_minute: float | None = None
+    checks: Score | None = None  # on hidden checks
+    adjudicated: Score | None = None  # on what somebody else adjudicated
+
+    @property
+    def count(self) -> int:
+        return sum(self.mix.values())
+
+
+def people(actor: Actor, corpus: Corpus, only: int | None = None) -> list[Person]:
+    """Everyone with labels, or `only` one annotator. One who labels blind sees themselves, without scores."""
+    require(actor, corpus, Right.VIEW)
+    sighted = Right.SEE_LABELS in rights(actor, corpus)
+    annotators = corpus.annotators.all() if sighted else corpus.annotators.filter(user=actor)
+    found = {each.pk: Person(each) for each in (annotators.filter(pk=only) if only else annotators)}
+    groups = current_labels(corpus).filter(annotator__in=list(found)).values_list("annotator", "sense")
+    for pk, sense, count, unsure, last in groups.annotate(
+        Count("pk"), doubts=Count("pk", filter=Q(unsure=True)), last=Max("created_at")
+    ):
+        person = found[pk]
+        person.mix[sense] = count
+        person.unsure += unsure
+        person.last_label = max(filter(None, (person.last_label, last)), default=None)
+    active = sorted((person for person in found.values() if person.count), key=lambda p: p.annotator.name)
+    on_checks, on_decisions = _scores(plan_of(corpus)) if sighted else ({}, {})
+    for person in active:
+        person.per_minute = _pace(person.annotator) if person.annotator.user_id else None
+        person.checks = on_checks.get(person.annotator.pk)
+        person.adjudicated = on_decisions.get(person.annotator.pk)
+    return active
+
+
+def coverage(actor: Actor, corpus: Corpus) -> dict[str, int]:
+    """The planned mentions and their places, and how many of each are done."""
+    require(actor, corpus, Right.SEE_LABELS)
+    plan = plan_of(corpus)
+    mentions = planned(plan).annotate(wanted=people_wanted(plan), given=places.filled(plan))
+    totals = dict.fromkeys(("mentions", "finished", "places", "filled"), 0)
+    for wanted, given, count in mentions.values_list("wanted", "given").annotate(Count("pk")):
+        totals["mentions"] += count
+        totals["finished"] += count * (given >= wanted)
+        totals["places"] += count * wanted
+        totals["filled"] += count * min(given, wanted)
+    return totals
+
+
+def standing(actor: User, corpus: Corpus) -> dict[str, int]:
+    """What the person has labelled and skipped, and what is left for them."""
+    require(actor, corpus, Right.LABEL)
+    annotator = Annotator.objects.filter(corpus=corpus, user=actor).first() or Annotator(pk=0)
+    dealt = Assignment.objects.filter(annotator=annotator)
+    return {
+        "labelled": current_labels(corpus).filter(annotator=annotator).count(),
+        "skipped": dealt.filter(skipped=True).count(),
+        "left": places.open_to(annotator, plan_of(corpus)).count()
+        + dealt.filter(expires_at__isnull=False).count(),
+    }
+
+
+def _pace(annotator: Annotator) -> float | None:
+    """Labels a minute while at work."""
+    latest = annotator.labels.filter(batch=None, adjudication=False).exclude(sense="").order_by("-pk")
+    times = sorted(filter(None, latest.values_list("created_at", flat=True)[:_PACE_OVER]))
+    gaps = [later - earlier for earlier, later in pairwise(times) if later - earlier < _A_BREAK]
+    worked = sum(gaps, timedelta())
+    return len(gaps) / (worked / timedelta(minutes=1)) if worked >= timedelta(seconds=1) else None
+
+
+def _scores(plan: Plan) -> tuple[dict[int, Score], dict[int, Score]]:
+    labels = current_labels(plan.corpus)
+    asked = labels.filter(mention__assignments__annotator=F("annotator"), mention__assignments__is_check=True)
+    on_checks = asked.values_list("annotator", "sense", checks.answer(plan, OuterRef("mention")))
+    decisions = Label.objects.filter(annotator__corpus=plan.corpus, current=True, adjudication=True)
+    own = decisions.filter(mention=OuterRef("mention"), annotator=OuterRef("annotator"))
+    decided = labels.filter(~Exists(own), mention__in=decisions.values("mention"))
+    return _tally(on_checks), _tally(decided.values_list("annotator", "sense", "mention__gold"))
+
+
+def _tally(rows: Iterable[tuple[int, str, str | None]]) -> dict[int, Score]:
+    scores: dict[int, Score] = defaultdict(Score)
+    for annotator, sense, answer in rows:
+        if answer:
+            scores[annotator].of += 1
+            scores[annotator].right += sense == answer
+    return scores

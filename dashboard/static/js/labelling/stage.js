@@ -1,0 +1,97 @@
+// The conversation round the mention. The mention is always drawn at the same spot, so the eye can rest.
+import { setup } from "./api.js";
+import { conversations, loadTurns, ownLabel, turnOf } from "./store.js";
+
+const stage = document.getElementById("stage");
+const REACH = setup.mode === "conversation" ? 40 : 12; // turns on each side, until more are asked for
+const STEP = 20;
+const ANCHOR = 0.56; // of the stage's height
+
+let item, reach;
+
+export function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+/** The turn as text and marks. Offsets count code points, and JavaScript's own count UTF-16 units. */
+function pieces(turn) {
+  const points = Array.from(turn.text);
+  let done = 0;
+  const nodes = turn.mentions.flatMap(({ id, start, end }) => {
+    const { label } = ownLabel(id);
+    const mark = element("mark", label ?? "", points.slice(start, end).join(""));
+    mark.dataset.mention = id;
+    if (label) mark.dataset.label = label;
+    if (id === item.id) mark.id = "mention";
+    const before = points.slice(done, start).join("");
+    done = Math.max(done, end);
+    return [before, mark];
+  });
+  return [...nodes, points.slice(done).join("")];
+}
+
+function row(turn, speaker) {
+  const who = element("span", turn.speaker === speaker ? "who same" : "who", turn.speaker);
+  who.title = `${turn.speaker}, ${turn.role}`;
+  const nodes = pieces(turn);
+  if (turn.position !== item.position) return element("li", "turn", who, element("p", "said", ...nodes));
+  const at = nodes.findIndex((node) => node.id === "mention");
+  const halves = [element("span", "before", ...nodes.slice(0, at)), element("span", "after", ...nodes.slice(at))];
+  return element("li", "turn focus", who, element("p", "said", ...halves));
+}
+
+function edge(count, direction, words) {
+  if (!count) return element("li", "edge", direction < 0 ? "The conversation starts here" : "The conversation ends here");
+  const button = element("button", "quiet small", `${count.toLocaleString("en")} ${words} ${count > 1 ? "turns" : "turn"}`);
+  button.onclick = () => widen(direction);
+  return element("li", "edge", button);
+}
+
+const mentionTop = () => document.getElementById("mention").getBoundingClientRect().top - stage.getBoundingClientRect().top;
+
+function draw(top) {
+  const { turns, length } = conversations.get(item.conversation);
+  let [first, last] = [item.position, item.position];
+  while (item.position - first < reach && turns.has(first - 1)) first--;
+  while (last - item.position < reach && turns.has(last + 1)) last++;
+  const { speaker } = turnOf(item);
+  const rows = Array.from({ length: last - first + 1 }, (_, i) => row(turns.get(first + i), speaker));
+  stage.firstElementChild.replaceChildren(edge(first, -1, "earlier"), ...rows, edge(length - 1 - last, 1, "later"));
+  stage.scrollTop += mentionTop() - (top ?? Math.round(stage.clientHeight * ANCHOR));
+}
+
+async function loadAround(turns) {
+  const shown = item;
+  const any = await loadTurns(item.conversation, item.position - turns, item.position + turns).catch(() => false);
+  if (any && item === shown) draw(mentionTop());
+}
+
+export function show(next) {
+  [item, reach] = [next, REACH];
+  draw();
+  const { turns, length } = conversations.get(item.conversation);
+  const ends = [Math.max(0, item.position - REACH), Math.min(length - 1, item.position + REACH)];
+  if (setup.mode === "conversation" && !ends.every((end) => turns.has(end))) loadAround(4 * REACH);
+}
+
+/** Show more turns, and scroll up (-1), down (1) or not at all. */
+export async function widen(direction) {
+  reach += STEP;
+  draw(mentionTop());
+  await loadAround(reach);
+  stage.scrollBy({ top: direction * stage.clientHeight * 0.4, behavior: "smooth" });
+}
+
+let widening = false;
+async function widenAtEdge() {
+  const buttons = [...stage.querySelectorAll(".edge button")].map((button) => button.getBoundingClientRect());
+  const { top, bottom } = stage.getBoundingClientRect();
+  if (widening || !buttons.some((box) => box.bottom > top && box.top < bottom)) return;
+  widening = true;
+  await widen(0);
+  widening = false;
+}
+for (const type of ["wheel", "touchmove"]) stage.addEventListener(type, widenAtEdge, { passive: true });
+new ResizeObserver(() => item && draw()).observe(stage);
