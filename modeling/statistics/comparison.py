@@ -62,6 +62,15 @@ def compare(systems: Sequence[Sequence[Metric]], reference: int | None = 0) -> l
     return [replace(standing, difference=differences.get(i)) for i, standing in enumerate(standings)]
 
 
+def untested(seeds: Sequence[Metric]) -> Standing:
+    """What can be said without resampling. The mean of several seeds then has no interval."""
+    if len(seeds) == 1:
+        return Standing(seeds[0].figure)
+    values = np.array([seed.figure.value for seed in seeds])
+    mean = replace(seeds[0].figure, value=float(values.mean()), low=None, high=None)
+    return Standing(mean, float(values.std(ddof=1)))
+
+
 @dataclass(frozen=True)
 class _Sample:
     seeds: Sequence[Metric]
@@ -73,12 +82,11 @@ class _Sample:
         return ratio(self.sums.sum(axis=0), self.seeds[0].exponential)
 
     def standing(self) -> Standing:
-        first = self.seeds[0].figure
-        if len(self.seeds) == 1:
-            return Standing(first)
-        low, high = (None, None) if first.low is None else _interval(self.resampled)
-        mean = replace(first, value=float(self.values.mean()), low=low, high=high)
-        return Standing(mean, float(self.values.std(ddof=1)))
+        standing = untested(self.seeds)
+        if len(self.seeds) == 1 or self.seeds[0].figure.low is None:
+            return standing
+        low, high = _interval(self.resampled)
+        return replace(standing, figure=replace(standing.figure, low=low, high=high))
 
     def seed_error(self, rng: np.random.Generator) -> np.ndarray | float:
         """How far the mean of these seeds may lie from the mean of all seeds."""
@@ -124,7 +132,9 @@ def _weights(units: int) -> np.ndarray:
     rng = np.random.default_rng(0)
     draws = (rng.integers(units, size=(1000, units), dtype=np.int32) for _ in range(RESAMPLES // 1000))
     offsets = np.arange(1000)[:, None] * units
-    counts = [np.bincount((drawn + offsets).ravel(), minlength=drawn.size).astype(np.uint8) for drawn in draws]
+    counts = [
+        np.bincount((drawn + offsets).ravel(), minlength=drawn.size).astype(np.uint8) for drawn in draws
+    ]
     return np.concatenate(counts).reshape(RESAMPLES, units)
 
 

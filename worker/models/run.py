@@ -1,5 +1,6 @@
 """A trained model and what was measured of it. These rows appear whole, when their job succeeds."""
 
+from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -53,6 +54,10 @@ class Run(models.Model):
     def title(self) -> str:
         return self.name or f"{self.definition.title} #{self.pk}"
 
+    @property
+    def duration(self) -> timedelta:
+        return timedelta(seconds=self.seconds)
+
     @cached_property
     def evaluation(self) -> "Evaluation":
         return self.evaluations.get(from_training=True)
@@ -64,7 +69,6 @@ class Evaluation(models.Model):
     from_training = models.BooleanField(default=False)
     split = models.CharField(max_length=5, default="test")
     scorer = models.CharField(max_length=20, blank=True)  # blank is the run's own
-    seen = models.PositiveIntegerField(default=0)  # measured conversations that the run had learnt from
     notes = models.JSONField(default=list)
     details = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)

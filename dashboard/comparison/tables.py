@@ -1,0 +1,156 @@
+"""A comparison's tables, each under the name that `?table=` and `--table` give."""
+
+from typing import Any
+
+from dashboard.comparison import published, wording
+from dashboard.tables import Cell, Table
+from modeling.errors import InputError
+from modeling.settings import parameters
+from worker import grid, metrics
+from worker.comparison.groups import differing_settings
+from worker.comparison.panels import Panel
+from worker.comparison.question import Comparison
+
+
+def all_tables(comparison: Comparison) -> dict[str, Table]:
+    """A second or later panel's names end in its number."""
+    tables = {}
+    for place, panel in enumerate(comparison.panels, 1):
+        own = {"scores": _scores(panel, comparison), "differences": _differences(panel, comparison)}
+        if comparison.question.view == "paper" and comparison.family == "conversation":
+            own |= {"perplexity": _table_2(panel), "ranking": _table_3(panel, comparison.scorer)}
+        tables |= {name + suffix(place): table for name, table in own.items()}
+    return tables | {"settings": _settings(comparison), "published": published.TABLES[comparison.family]}
+
+
+def suffix(place: int) -> str:
+    return f"-{place}" if place > 1 else ""
+
+
+def table_named(comparison: Comparison, name: str) -> Table:
+    tables = all_tables(comparison)
+    if name not in tables:
+        raise InputError(f"There is no table {name!r}. The tables are: {', '.join(tables)}.")
+    return tables[name]
+
+
+def caption(panel: Panel, comparison: Comparison) -> str:
+    evaluation = panel.reference.evaluation
+    snapshot = evaluation.snapshot
+    where = {"all": "all", "dev": "the dev split", "test": "the test split"}[evaluation.split]
+    if comparison.family == "classifier" and evaluation.from_training:
+        where = "held-out mentions"
+    seeds = " Rows of several seeds give their mean and standard deviation." * _has_seeds(panel)
+    return f"Measured on {where} of {snapshot.corpus} (snapshot {snapshot}), with 95% intervals.{seeds}"
+
+
+def setting_written(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return (
+        ", ".join(map(str, value))
+        if isinstance(value, list)
+        else "–"
+        if value is None
+        else str(value) or "none"
+    )
+
+
+def _has_seeds(panel: Panel) -> bool:
+    return any(len(group.members) > 1 for group in panel.groups)
+
+
+def _scores(panel: Panel, comparison: Comparison) -> Table:
+    seeded = _has_seeds(panel)
+    header = ["Model", *["Seeds"] * seeded]
+    for metric in panel.standings:
+        header += [metrics.title_of(metric), *[f"{metrics.title_of(metric)} SD"] * seeded]
+    rows: list[list[Cell]] = []
+    for row, group in enumerate(panel.groups):
+        rows.append([group.title, *[len(group.members)] * seeded])
+        for each in (standings[row] for standings in panel.standings.values()):
+            rows[-1] += [each and each.figure, *[each and each.spread] * seeded]
+    for name, figures in panel.baselines.items():
+        rows.append([name, *[None] * seeded])
+        for metric in panel.standings:
+            rows[-1] += [figures.get(metric), *[None] * seeded]
+    return Table("Scores", header, rows, caption(panel, comparison))
+
+
+def _differences(panel: Panel, comparison: Comparison) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            metrics.title_of(metric),
+            found.group.title,
+            found.difference.figure,
+            *_p_values(found),
+            found.verdict,
+        ]
+        for metric in panel.standings
+        for found in wording.findings(panel, metric)
+    ]
+    header = ["Metric", "Model", "Difference", "p", "Corrected p", "Verdict"]
+    return Table(
+        f"Differences from {panel.reference.title}", header, rows, wording.method(panel, comparison.metric)
+    )
+
+
+def _p_values(found: wording.Finding) -> list[Cell]:
+    return [found.difference.p, found.difference.corrected_p]
+
+
+def _settings(comparison: Comparison) -> Table:
+    groups = comparison.groups
+    known = {
+        name: each for group in groups for name, each in parameters(group.run.definition.settings).items()
+    }
+    varied = differing_settings([group.run for group in groups])
+    header = ["Run", "Model", *(known[name].title if name in known else name for name in varied), "Seeds"]
+    rows = [
+        [
+            group.title,
+            group.run.definition.title,
+            *(setting_written(group.run.settings.get(name)) for name in varied),
+            ", ".join(str(run.seed) for run in group.runs),
+        ]
+        for group in groups
+    ]
+    return Table(
+        "Settings that differ", header, rows, "Every other setting is the same in all runs that have it."
+    )
+
+
+def _figures(panel: Panel, metric: str) -> list[Cell]:
+    return [standing and standing.figure for standing in panel.standings[metric]]
+
+
+def _table_2(panel: Panel) -> Table:
+    rows: list[list[Cell]] = [
+        [group.title, *(group.run.settings.get(size) for size in grid.SIZES), dev, test]
+        for group, dev, test in zip(
+            panel.groups, _figures(panel, "dev_perplexity"), _figures(panel, "perplexity"), strict=True
+        )
+    ]
+    header = ["Model", *grid.SIZES.values(), "Dev perplexity", "Test perplexity"]
+    note = "K is the embedding size, H the hidden size and M the number of topics. With 95% intervals."
+    return Table("Table 2: perplexity", header, rows, note)
+
+
+def _table_3(panel: Panel, scorer: str) -> Table:
+    baselines = panel.baselines
+    rows: list[list[Cell]] = [
+        [
+            metrics.title_of(base),
+            *_figures(panel, name),
+            *(figures.get(name) for figures in baselines.values()),
+        ]
+        for base in ("recall@1", "recall@2")
+        if (name := f"{base}/{scorer}")
+    ]
+    note = f"The true reply among ten, ranked by {metrics.SCORERS[scorer]}. With 95% intervals."
+    return Table(
+        "Table 3: response ranking",
+        ["Metric", *(group.title for group in panel.groups), *baselines],
+        rows,
+        note,
+    )

@@ -1,0 +1,88 @@
+"""A difference as a sentence that says whether it holds."""
+
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from dashboard.figures import number
+from worker import metrics
+from worker.comparison.groups import Group
+from worker.comparison.panels import Panel
+
+if TYPE_CHECKING:
+    from modeling.statistics.comparison import Difference
+
+Verdict = Literal["better", "worse", "same", "unclear"]
+
+
+class Finding(NamedTuple):
+    group: Group
+    metric: str
+    difference: "Difference"
+    verdict: Verdict
+    claim: str
+    evidence: str
+
+
+def findings(panel: Panel, metric: str) -> list[Finding]:
+    found = []
+    for group, standing in zip(panel.groups, panel.standings[metric], strict=True):
+        if standing and (difference := standing.difference):
+            verdict = verdict_of(difference, metric)
+            title, reference = group.title, panel.reference.title
+            claim = {
+                "better": f"{title} is better than {reference}.",
+                "worse": f"{title} is worse than {reference}.",
+                "same": f"{title} and {reference} score the same.",
+                "unclear": f"This data does not tell {title} from {reference}.",
+            }[verdict]
+            found.append(Finding(group, metric, difference, verdict, claim, _evidence(difference, metric)))
+    return found
+
+
+def verdict_of(difference: "Difference", metric: str) -> Verdict:
+    value = difference.figure.value or 0
+    if not difference.holds:
+        return "unclear" if value else "same"
+    return "better" if (value < 0) == metrics.lower_is_better(metric) else "worse"
+
+
+def p_written(difference: "Difference") -> str:
+    p = difference.corrected_p
+    if p is None:
+        return "too little data for a test"
+    return "p < 0.001" if p < 0.001 else f"p {'≤' if difference.at_floor else '='} {round(p, 3):g}"
+
+
+def method(panel: Panel, metric: str) -> str:
+    count = sum(found.difference.p is not None for found in findings(panel, metric))
+    correction = f", Holm-corrected for the {count} comparisons on each metric" if count > 1 else ""
+    seeded = [len(group.members) > 1 for group in panel.groups]
+    seeds = (
+        "The variation between seeds is included."
+        if all(seeded)
+        else "The variation between seeds is included where a row has several."
+        if any(seeded)
+        else "Each row is one seed, so training again may give another result."
+    )
+    remarks = {each.figure.note for each in panel.standings[metric] if each and each.figure.note}
+    return " ".join(
+        [
+            f"Paired bootstrap over conversations{correction}; a difference holds if p < 0.05.",
+            seeds,
+            *sorted(remarks),
+        ]
+    )
+
+
+def _evidence(difference: "Difference", metric: str) -> str:
+    figure, title = difference.figure, metrics.title_of(metric)
+    if not figure.value:
+        return f"{title} does not differ ({p_written(difference)})."
+    change = f"{title} is {number(abs(figure.value))} {'lower' if figure.value < 0 else 'higher'}"
+    if figure.low is None or figure.high is None:
+        return f"{change} ({p_written(difference)})."
+    interval = f"{_signed(figure.low)} to {_signed(figure.high)}"
+    return f"{change} (95% interval {interval}; {p_written(difference)})."
+
+
+def _signed(value: float) -> str:
+    return ("−" if value < 0 else "+") + number(abs(value))

@@ -1,0 +1,1 @@
+"""Comparing runs from their stored sums, with no model loaded."""
