@@ -60,6 +60,6 @@ export function showItem(item, last) {
     $("opinions").replaceChildren(...reason, ...(item?.labels ?? []).map(opinion));
   }
   const { key, length } = conversations.get(item?.conversation) ?? {};
-  $("place").replaceChildren(...(item ? [element("b", "", key), ` turn ${count(item.position + 1)} of ${count(length)} · ${turnOf(item).role}`] : []));
+  $("place").replaceChildren(...(item ? [element("b", "", key), ` turn ${count(item.position + 1)} of ${count(length)}`] : []));
   $("spoken").textContent = item ? `${turnOf(item).speaker}: ${turnOf(item).text}` : "";
 }

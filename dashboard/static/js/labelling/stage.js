@@ -1,4 +1,4 @@
-// The conversation round the mention. The mention is always drawn at the same spot, so the eye can rest.
+// The conversation round the mention. The mention's line is always at the same height, so the eye can rest.
 import { setup } from "./api.js";
 import { conversations, loadTurns, ownLabel, turnOf } from "./store.js";
 
@@ -33,13 +33,11 @@ function pieces(turn) {
 }
 
 function row(turn, speaker) {
-  const who = element("span", turn.speaker === speaker ? "who same" : "who", turn.speaker);
-  who.title = `${turn.speaker}, ${turn.role}`;
-  const nodes = pieces(turn);
-  if (turn.position !== item.position) return element("li", "turn", who, element("p", "said", ...nodes));
-  const at = nodes.findIndex((node) => node.id === "mention");
-  const halves = [element("span", "before", ...nodes.slice(0, at)), element("span", "after", ...nodes.slice(at))];
-  return element("li", "turn focus", who, element("p", "said", ...halves));
+  const tone = ["poster", "responder"].includes(turn.role) ? turn.role : "";
+  const who = element("span", `who ${tone}`, turn.speaker, " ", element("small", "", turn.role));
+  who.title = turn.speaker;
+  const kind = turn.position === item.position ? "focus" : turn.speaker === speaker ? "same" : "";
+  return element("li", `turn ${kind}`, who, element("p", "said", ...pieces(turn)));
 }
 
 function edge(count, direction, words) {
