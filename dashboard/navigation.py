@@ -30,6 +30,7 @@ CORPUS: dict[str, list[Link]] = {
         Link("Train", "train", Right.MANAGE),
         Link("Runs", "runs", Right.SEE_LABELS),
         Link("Compare", "compare", Right.SEE_LABELS),
+        Link("“You” classifiers", "classifiers", Right.SEE_LABELS),
         Link("Generation studio", "studio", Right.SEE_LABELS),
     ],
     "Manage": [

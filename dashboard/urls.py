@@ -16,5 +16,9 @@ urlpatterns = [
     path("", include("dashboard.pages.runs")),
     path("", include("dashboard.pages.train")),
     path("", include("dashboard.pages.service")),
+    path("", include("dashboard.pages.paper_report")),
+    path("", include("dashboard.pages.predictions")),
+    path("", include("dashboard.pages.classifying")),
+    path("", include("dashboard.pages.recordings")),
     path("", include("dashboard.pages.studio")),
 ]

@@ -17,6 +17,10 @@ MODULES: list[str] = [
     "training",
     "sample",
     "schema",
+    "classifying",
+    "predictions",
+    "paper_reports",
+    "recordings",
     "generation",
 ]
 
