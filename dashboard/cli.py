@@ -6,9 +6,13 @@ import sys
 from pathlib import Path
 
 import django
+from django.conf import settings
 from django.core import management
 from django.core.exceptions import ImproperlyConfigured
-from django.db import OperationalError
+from django.db import DatabaseError
+
+from dashboard import installation
+from modeling.errors import InputError
 
 
 def main() -> None:
@@ -31,8 +35,12 @@ def main() -> None:
         sys.exit(f"There is no command {arguments[0]!r}.{guess} `deixis --help` lists them.")
     else:
         try:
+            if arguments[0] == "migrate":  # Django's own would neither back up nor refuse a newer store
+                installation.migrate(settings.DEIXIS_HOME)
             management.execute_from_command_line(["deixis", *arguments])
-        except OperationalError as error:
+        except InputError as error:
+            sys.exit(str(error))
+        except DatabaseError as error:
             sys.exit(f"The database cannot be used: {error}".strip())
 
 
@@ -40,5 +48,5 @@ def overview(names: list[str]) -> str:
     lines = ["usage: deixis COMMAND [options]", ""]
     for name in sorted(names, key=lambda name: name != "serve"):
         summary = management.load_command_class("dashboard", name).help.partition(". ")[0].rstrip(".")
-        lines.append(f"  {name:<11}{summary}")
+        lines.append(f"  {name:<12}{summary}")
     return "\n".join([*lines, "", "Start with `deixis serve`. `deixis COMMAND --help` describes a command."])

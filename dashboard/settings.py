@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 import environ
 import platformdirs
+from django.conf import global_settings
+from django.core.exceptions import ImproperlyConfigured
 
 from dashboard.installation import secret_key
 from modeling.pretrained import ENCODERS
@@ -14,6 +16,7 @@ from modeling.pretrained import ENCODERS
 env = environ.Env()
 
 DEIXIS_HOME = Path(env.str("DEIXIS_HOME", "") or platformdirs.user_data_dir("deixis")).expanduser().resolve()
+DEIXIS_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 SECRET_KEY = env.str("DEIXIS_SECRET_KEY", "") or secret_key(DEIXIS_HOME)
 DEBUG = False
 
@@ -51,6 +54,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "dashboard.middleware.api_errors_as_json",
+    "dashboard.middleware.refuse_nul",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -110,6 +115,12 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 20_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = DATA_UPLOAD_MAX_NUMBER_FILES + 1000  # a folder sends each file's path
 
 MEDIA_ROOT = DEIXIS_HOME / "files"
+if bucket := env.str("DEIXIS_S3_BUCKET", ""):  # boto3 reads the address and keys from AWS_ variables
+    if not find_spec("storages"):
+        raise ImproperlyConfigured("DEIXIS_S3_BUCKET needs the s3 extra: pip install 'deixis[s3]'.")
+    STORAGES = global_settings.STORAGES | {
+        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {"bucket_name": bucket}}
+    }
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # serves from the installed packages, so there is no collectstatic step
 _plotly = find_spec("plotly")

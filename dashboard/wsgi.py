@@ -4,9 +4,14 @@ from contextlib import suppress
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
+
+from dashboard import installation
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dashboard.settings")
 application = get_wsgi_application()
+installation.migrate(settings.DEIXIS_HOME)
+connection.close()  # gunicorn may fork next
 
 # Each file of an uploaded folder stays open until its request ends, and 1,024 is a common limit.
 _open, _most = resource.getrlimit(resource.RLIMIT_NOFILE)

@@ -71,6 +71,8 @@ class Attempt:
         if not connection.in_atomic_block:  # the database may have restarted during hours of training
             connection.close_if_unusable_or_obsolete()
         with transaction.atomic():
+            if connection.vendor == "postgresql":  # frozen here, it must not keep the row locked for ever
+                connection.cursor().execute("SET LOCAL idle_in_transaction_session_timeout = '2min'")
             if not states.held(self.job).update(attempt=self.job.attempt):
                 raise Superseded
             yield
