@@ -25,6 +25,8 @@ CORPUS: dict[str, list[Link]] = {
     "Annotate": [
         Link("Label", "label", Right.LABEL),
         Link("Agreement", "agreement", Right.SEE_LABELS),
+        Link("Adjudicate", "adjudicate", Right.ADJUDICATE),
+        Link("Team", "team", Right.SEE_LABELS),
     ],
     "Model": [
         Link("Train", "train", Right.MANAGE),
@@ -32,6 +34,8 @@ CORPUS: dict[str, list[Link]] = {
         Link("Compare", "compare", Right.SEE_LABELS),
         Link("“You” classifiers", "classifiers", Right.SEE_LABELS),
         Link("Generation studio", "studio", Right.SEE_LABELS),
+        Link("Look inside", "inspect", Right.SEE_LABELS),
+        Link("Blind review", "reviews"),
     ],
     "Manage": [
         Link("Import and export", "corpus-data"),

@@ -8,6 +8,9 @@ urlpatterns = [
     path("", include("dashboard.pages.importing")),
     path("", include("dashboard.pages.labelling")),
     path("", include("dashboard.pages.agreement")),
+    path("", include("dashboard.pages.adjudication")),
+    path("", include("dashboard.pages.team")),
+    path("", include("dashboard.pages.plan")),
     path("", include("dashboard.pages.accounts")),
     path("", include("dashboard.pages.jobs")),
     path("", include("dashboard.pages.login")),
@@ -21,4 +24,8 @@ urlpatterns = [
     path("", include("dashboard.pages.classifying")),
     path("", include("dashboard.pages.recordings")),
     path("", include("dashboard.pages.studio")),
+    path("", include("dashboard.pages.reply_reports")),
+    path("", include("dashboard.pages.inspection")),
+    path("", include("dashboard.pages.reviews")),
+    path("", include("dashboard.pages.judging")),
 ]

@@ -9,6 +9,9 @@ MODULES: list[str] = [
     "labels",
     "queue",
     "agreement",
+    "adjudication",
+    "team",
+    "plan",
     "accounts",
     "jobs",
     "compare",
@@ -22,6 +25,9 @@ MODULES: list[str] = [
     "paper_reports",
     "recordings",
     "generation",
+    "reply_reports",
+    "inspection",
+    "studies",
 ]
 
 urlpatterns: list[URLResolver] = [path("", include(f"dashboard.api.{module}")) for module in MODULES]

@@ -31,7 +31,8 @@ def studio(request: SignedIn, pk: int) -> HttpResponse:
         return found
     check_seed(seed := number_in(request, "seed") or 0)
     held_out, text = unseen_by_all(runs), request.GET.get("text", "").strip()
-    context |= decoding_fields(decoding_in(request.GET)) | {
+    context |= {
+        "decoding": decoding_fields(decoding_in(request.GET)),
         "all_runs": corpus.runs.filter(family="conversation").only("name", "model", "corpus").order_by("pk"),
         "typing": "text" in request.GET or not held_out,
         "text": text,

@@ -40,7 +40,12 @@ def decoding_fields(decoding: Decoding) -> dict[str, Any]:
         for name, parameter in parameters(Decoding).items()
         if name != "decoder"
     ]
-    return {"decoding": decoding, "decoders": DECODER_TITLES, "decoding_numbers": numbers}
+    return {
+        "decoder": decoding.decoder,
+        "title": decoding.title,
+        "titles": DECODER_TITLES,
+        "numbers": numbers,
+    }
 
 
 def picker(held_out: Mapping[str, Conversation], key: str) -> dict[str, Any]:

@@ -58,6 +58,13 @@ class Decoding(Settings, frozen=True, kw_only=True):
         if self.min_tokens > self.max_tokens:
             raise InputError(f"min_tokens ({self.min_tokens}) is above max_tokens ({self.max_tokens}).")
 
-    def in_use(self) -> dict[str, object]:
-        """The settings that the chosen decoder reads."""
-        return {k: v for k, v in self.as_dict().items() if self.decoder in READ_BY.get(k, DECODER_TITLES)}
+    @property
+    def title(self) -> str:
+        return DECODER_TITLES[self.decoder]
+
+    def __str__(self) -> str:
+        """The decoder, with the settings that it reads."""
+        read = [
+            name for name in self.__struct_fields__[1:] if self.decoder in READ_BY.get(name, DECODER_TITLES)
+        ]
+        return f"{self.title} ({', '.join(f'{name} {getattr(self, name)}' for name in read)})"

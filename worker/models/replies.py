@@ -3,6 +3,7 @@
 from django.db import models
 
 from annotation.models import Corpus
+from modeling.conversation.decoding import Decoding
 from worker.models.job import Job
 
 
@@ -23,6 +24,10 @@ class ReplySet(models.Model):
 
     class Meta:
         ordering = ["-id"]
+
+    @property
+    def method(self) -> Decoding:
+        return Decoding.parse(self.decoding)
 
 
 class Prompt(models.Model):

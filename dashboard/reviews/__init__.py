@@ -1,0 +1,1 @@
+"""Blind review: people judge replies without knowing which model wrote them."""
