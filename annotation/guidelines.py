@@ -2,6 +2,7 @@
 
 from annotation.models import Plan
 
+LONGEST = 50_000  # characters
 DEFAULT = """\
 Ask who the highlighted word points at. Read the turns around it before you decide.
 

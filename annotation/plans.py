@@ -32,7 +32,7 @@ def change_plan(actor: Actor, corpus: Corpus, **changes: Any) -> Plan:
     for name in changed:
         setattr(plan, name, changes[name])
     try:
-        plan.clean_fields()
+        plan.clean_fields(exclude=["sampled_until"])
     except ValidationError as error:
         raise InputError(
             " ".join(f"{field}: {texts[0]}" for field, texts in error.message_dict.items())

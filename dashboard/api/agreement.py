@@ -1,13 +1,17 @@
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
+from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.agreement import SCOPES, Report
+from annotation.history import with_standing_labels
+from annotation.models import Mention
 from dashboard import agreement, tables
 from dashboard.api.figures import FigureSerializer
+from dashboard.api.labels import LabelledMentionSerializer
 from dashboard.api.queue import parsed
 from dashboard.api.within import AnyAccept, InCorpus, actor_of
 
@@ -68,4 +72,28 @@ class AgreementView(InCorpus):
         return Response(agreement.as_json(report))
 
 
-urlpatterns = [path("corpora/<int:pk>/agreement/", AgreementView.as_view(), name="agreement")]
+class CellQuery(serializers.Serializer):
+    scope = serializers.ChoiceField(list(SCOPES), default="all")
+    a = serializers.CharField(help_text="An annotator.")
+    row = serializers.CharField(help_text="The class that they gave.")
+    b = serializers.CharField(help_text="The other annotator.")
+    column = serializers.CharField(help_text="The class that the other gave.")
+
+
+@extend_schema(parameters=[CellQuery], tags=["agreement"])
+class Cell(InCorpus, generics.ListAPIView):
+    """The mentions behind a cell of a confusion matrix."""
+
+    serializer_class = LabelledMentionSerializer
+    queryset = Mention.objects.none()
+
+    def get_queryset(self) -> QuerySet[Mention]:
+        corpus, asked = self.corpus(), parsed(CellQuery, self.request.query_params)
+        report = Report(actor_of(self.request), corpus, asked["scope"])
+        return with_standing_labels(report.cell((asked["a"], asked["row"]), (asked["b"], asked["column"])))
+
+
+urlpatterns = [
+    path("corpora/<int:pk>/agreement/", AgreementView.as_view(), name="agreement"),
+    path("corpora/<int:pk>/agreement/mentions/", Cell.as_view(), name="agreement-cell"),
+]

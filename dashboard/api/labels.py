@@ -15,7 +15,7 @@ from rest_framework.response import Response
 
 from annotation.history import revisions
 from annotation.labelling import LONGEST_NOTE, Judgement, save_labels
-from annotation.models import Corpus, Label
+from annotation.models import Corpus, Label, Mention
 from dashboard.api.within import InCorpus, actor_of
 from modeling.dialogue import SENSES
 
@@ -60,6 +60,16 @@ class LabelSerializer(serializers.ModelSerializer):
 
     def get_label(self, label: Label) -> str | None:
         return label.sense or None
+
+
+class LabelledMentionSerializer(serializers.ModelSerializer):
+    speaker = serializers.CharField(source="utterance.speaker")
+    text = serializers.CharField(source="utterance.text")
+    labels = LabelSerializer(many=True)
+
+    class Meta:
+        model = Mention
+        fields = ("id", "conversation", "speaker", "text", "start", "end", "gold", "labels")
 
 
 class LabelFilter(django_filters.FilterSet):

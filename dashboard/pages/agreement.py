@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
 from annotation.access import Right, get_corpus, rights
 from annotation.agreement import SCOPE_TITLES, Report, Stretch
-from annotation.gold import current_labels
+from annotation.history import with_standing_labels
 from dashboard import agreement, tables
 from dashboard.pages.requests import SignedIn, page_of
 from modeling.statistics.agreement import Pair
@@ -50,10 +49,7 @@ def cell_page(request: SignedIn, pk: int) -> HttpResponse:
     given = [
         (request.GET.get(who, ""), request.GET.get(what, "")) for who, what in (("a", "row"), ("b", "column"))
     ]
-    labels = Prefetch(
-        "labels", current_labels(report.corpus).select_related("annotator").order_by("annotator__name")
-    )
-    mentions = report.cell(*given).select_related("utterance").prefetch_related(labels)
+    mentions = with_standing_labels(report.cell(*given))
     context = {"corpus": report.corpus, "given": given, "page": page_of(request, mentions)}
     return render(request, "agreement/cell.html", context)
 

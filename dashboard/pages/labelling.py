@@ -65,7 +65,7 @@ def screen(
         "sighted": Right.SEE_LABELS in held,
         "manages": Right.MANAGE in held,
     }
-    return render(request, context.get("template", "labelling/label.html"), context)
+    return render(request, f"labelling/{'adjudicate' if mode == 'adjudicate' else 'label'}.html", context)
 
 
 def id_list(rows: QuerySet, field: str = "pk") -> list[int]:
