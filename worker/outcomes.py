@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from django.conf import settings
 
 from annotation import snapshots
-from annotation.models import Snapshot
+from annotation.models import Corpus, Snapshot
 from modeling.errors import InputError
 from modeling.models import Model, Outcome
 from worker.models import Evaluation, Run, Score
@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 
-def cache_folder() -> Path:
-    folder = settings.DEIXIS_HOME / "cache" / "models"
+def cache_folder(corpus: Corpus | None = None) -> Path:
+    """For tokens, topics and embeddings. A corpus has its own, which is deleted with it."""
+    folder = settings.DEIXIS_HOME / "cache" / "models" / str(corpus.pk if corpus else "files")
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

@@ -1,5 +1,7 @@
 """Finding, naming and deleting runs."""
 
+import shutil
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
@@ -16,6 +18,7 @@ from worker import storage
 from worker.models import Evaluation, Job, Run, Score
 from worker.models.job import UNFINISHED
 from worker.models.run import NAME_LENGTH
+from worker.outcomes import cache_folder
 
 
 def runs_for(actor: Actor) -> QuerySet[Run]:
@@ -65,10 +68,10 @@ def evaluations_for(actor: Actor) -> QuerySet[Evaluation]:
     return Evaluation.objects.filter(run__corpus__in=visible, snapshot__corpus__in=visible)
 
 
-def value_of(metric: str) -> Subquery:
-    """A run's value for a metric, to sort by."""
+def score_of(metric: str, field: str) -> Subquery:
+    """A field of a run's own score, to sort by."""
     own = Score.objects.filter(evaluation__run=OuterRef("pk"), evaluation__from_training=True)
-    return Subquery(own.filter(name=metric).values("value"))
+    return Subquery(own.filter(name=metric).values(field))
 
 
 def with_figures(runs: Iterable[Run]) -> list[Run]:
@@ -84,7 +87,7 @@ def with_figures(runs: Iterable[Run]) -> list[Run]:
 
 def tidy_name(name: str) -> str:
     name = " ".join(name.split())
-    if len(name) > NAME_LENGTH or not name.isprintable():
+    if len(name) > NAME_LENGTH or any(unicodedata.category(sign) in ("Cc", "Cs") for sign in name):
         raise InputError(f"A run's name must be plain text of at most {NAME_LENGTH} characters.")
     return name
 
@@ -111,6 +114,7 @@ def delete_all(corpus: Corpus) -> None:
     for run in corpus.runs.all():
         delete(None, run)
     snapshots.delete(corpus.snapshots.all())
+    shutil.rmtree(cache_folder(corpus), ignore_errors=True)
 
 
 def discard_unused_snapshots(corpus: Corpus | None) -> None:

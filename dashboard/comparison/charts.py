@@ -121,7 +121,8 @@ def _error_bars(figures: Sequence[Figure], row: int) -> dict[str, Any]:
 
 def _baseline(name: str, x: Sequence[Any], y: Sequence[Any], dash: str) -> dict[str, Any]:
     line = {"color": MUTED, "dash": dash, "width": 1.5}
-    return {"name": name, "x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip"}
+    unseen = {"mode": "lines+markers", "marker": {"opacity": 0}}  # markers keep the line off the chart's edge
+    return {"name": name, "x": x, "y": y, "line": line, "hoverinfo": "skip"} | unseen
 
 
 def _axis_title(metric: str) -> str:

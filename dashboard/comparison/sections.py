@@ -123,7 +123,7 @@ def _charts(panel: Panel, comparison: Comparison, tab: str) -> list[charts.Chart
             if "/" in name and name.partition("/")[0] == columns[-1].partition("/")[0]
         ]
         return list(charts.across(panel, alike, ordered=tab == "turns")) if alike else []
-    if tab != "overview":
+    if tab != "overview" or (panel.why_apart and len(panel.groups) == 1):
         return []
     pair = list(dict.fromkeys([metric, *columns]))[:2]
     return [chart for name in sorted(pair, key=columns.index) for chart in charts.dots(panel, name)]

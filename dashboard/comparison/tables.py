@@ -41,7 +41,11 @@ def caption(panel: Panel, comparison: Comparison) -> str:
     if comparison.family == "classifier" and evaluation.from_training:
         where = "held-out mentions"
     seeds = " Rows of several seeds give their mean and standard deviation." * _has_seeds(panel)
-    return f"Measured on {where} of {snapshot.corpus} (snapshot {snapshot}), with 95% intervals.{seeds}"
+    oracles = [group.title for group in panel.groups if group.evaluation.details.get("oracle")]
+    oracle = f" Oracles, which read gold labels: {', '.join(oracles)}." if oracles else ""
+    return (
+        f"Measured on {where} of {snapshot.corpus} (snapshot {snapshot}), with 95% intervals.{seeds}{oracle}"
+    )
 
 
 def setting_written(value: Any) -> str:

@@ -1,14 +1,14 @@
 """A difference as a sentence that says whether it holds."""
 
+import math
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from dashboard.figures import number
 from worker import metrics
 from worker.comparison.groups import Group
 from worker.comparison.panels import Panel
 
 if TYPE_CHECKING:
-    from modeling.statistics.comparison import Difference
+    from modeling.statistics.comparison import Difference, Standing
 
 Verdict = Literal["better", "worse", "same", "unclear"]
 
@@ -32,9 +32,11 @@ def findings(panel: Panel, metric: str) -> list[Finding]:
                 "better": f"{title} is better than {reference}.",
                 "worse": f"{title} is worse than {reference}.",
                 "same": f"{title} and {reference} score the same.",
-                "unclear": f"This data does not tell {title} from {reference}.",
+                "unclear": f"{title} is not clearly different from {reference}.",
             }[verdict]
-            found.append(Finding(group, metric, difference, verdict, claim, _evidence(difference, metric)))
+            found.append(
+                Finding(group, metric, difference, verdict, claim, _evidence(standing, difference, metric))
+            )
     return found
 
 
@@ -67,22 +69,25 @@ def method(panel: Panel, metric: str) -> str:
     return " ".join(
         [
             f"Paired bootstrap over conversations{correction}; a difference holds if p < 0.05.",
+            "Pairing can show a difference even where the rows' own intervals overlap.",
             seeds,
             *sorted(remarks),
         ]
     )
 
 
-def _evidence(difference: "Difference", metric: str) -> str:
-    figure, title = difference.figure, metrics.title_of(metric)
+def _evidence(standing: "Standing", difference: "Difference", metric: str) -> str:
+    figure, title, p = difference.figure, metrics.title_of(metric), p_written(difference)
     if not figure.value:
-        return f"{title} does not differ ({p_written(difference)})."
-    change = f"{title} is {number(abs(figure.value))} {'lower' if figure.value < 0 else 'higher'}"
+        return f"{title} does not differ ({p})."
+    places = max(2 if "perplexity" in metric else 3, -math.floor(math.log10(abs(figure.value))))
+
+    def signed(value: float) -> str:
+        return f"{value:+,.{places}f}".replace("-", "−")
+
+    change = f"{title} differs by {signed(figure.value)}"
+    if "perplexity" in metric and standing.figure.value:  # the papers give gains in perplexity as shares
+        change += f", or {figure.value / (standing.figure.value - figure.value):+.1%}".replace("-", "−")
     if figure.low is None or figure.high is None:
-        return f"{change} ({p_written(difference)})."
-    interval = f"{_signed(figure.low)} to {_signed(figure.high)}"
-    return f"{change} (95% interval {interval}; {p_written(difference)})."
-
-
-def _signed(value: float) -> str:
-    return ("−" if value < 0 else "+") + number(abs(value))
+        return f"{change} ({p})."
+    return f"{change} (95% interval {signed(figure.low)} to {signed(figure.high)}; {p})."

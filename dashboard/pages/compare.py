@@ -1,4 +1,5 @@
 from dataclasses import replace
+from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -13,7 +14,7 @@ from dashboard.pages.requests import SignedIn
 from dashboard.pages.runs import summary_of
 from worker import metrics
 from worker.comparison import common_ground
-from worker.comparison.question import MAX_RUNS, answer
+from worker.comparison.question import MAX_RUNS, Comparison, answer
 from worker.runs import rivals
 
 
@@ -50,11 +51,27 @@ def compare(request: SignedIn, corpus_id: int) -> HttpResponse:
             name: title for name, title in metrics.SCORERS.items() if name in sections.scorers(comparison)
         },
         "reference": common_ground.reference_of(comparison),
-        "to_evaluate": may_manage and common_ground.to_evaluate(comparison),
-        "to_train": may_manage and common_ground.to_train(comparison),
+        "trouble": _trouble(request, comparison, may_manage),
         "repliers": [group.run.pk for group in comparison.groups if group.run.corpus_id == corpus.pk][:5],
     }
     return render(request, "compare/compare.html", context)
+
+
+def _trouble(request: SignedIn, comparison: Comparison, may_manage: bool) -> dict[str, Any] | None:
+    """What keeps the runs from one table, and the ways out."""
+    apart = [panel.why_apart for panel in comparison.panels[1:]]
+    if not apart and not comparison.unmeasured and comparison.metric in comparison.measured:
+        return None
+    ground, lacking = common_ground.ground_of(comparison), common_ground.to_evaluate(request.user, comparison)
+    elsewhere = any(group.evaluation.snapshot_id != ground.pk for group in comparison.groups)
+    recalls = {group.signature(f"recall@1/{comparison.scorer}") for group in comparison.groups}
+    return {
+        "why": apart[0] if apart else "",
+        "may_evaluate": may_manage and lacking,
+        "may_train": may_manage and common_ground.to_train(comparison),
+        "ground": ground if elsewhere and not lacking else None,
+        "share_recall": apart and len(recalls) == 1 and "" not in recalls,
+    }
 
 
 urlpatterns = [path("corpora/<int:corpus_id>/compare/", compare, name="compare")]

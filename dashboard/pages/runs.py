@@ -9,8 +9,10 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from annotation.access import Right, get_corpus, rights
 from dashboard import tables
+from dashboard.comparison.tables import setting_written
 from dashboard.pages.requests import SignedIn, page_of
 from dashboard.run_filter import RunFilter
+from modeling.settings import parameters
 from worker import grid, metrics, runs
 from worker.models import Run
 from worker.models.job import UNFINISHED
@@ -50,20 +52,17 @@ def run_list(request: SignedIn, corpus_id: int) -> HttpResponse:
 
 
 def summary_of(run: Run) -> str:
-    """The few settings by which one knows a run."""
-    settings = run.settings
-    scorer = (
-        f"Recall by {metrics.SCORERS[name]}"
-        if (name := settings.get("scorer", "likelihood")) != "likelihood"
-        else ""
-    )
-    parts = [
-        run.definition.title * bool(run.name),
-        grid.written(settings),
-        settings.get("task"),
-        "+".join(settings.get("features", ())),
+    """The few settings by which one knows a run: its sizes or features, and what is not the default."""
+    settings, known = run.settings, parameters(run.definition.settings)
+    unusual = [
+        f"{known[name].title.lower()} {setting_written(value)}"
+        for name, value in settings.items()
+        if name in known and name not in (*grid.SIZES, "features") and value != known[name].default
     ]
-    return " · ".join(filter(None, [*parts, scorer, f"seed {run.seed}"]))
+    main = grid.written(settings) or "+".join(settings.get("features", ()))
+    return " · ".join(
+        filter(None, [run.definition.title * bool(run.name), main, *unusual, f"seed {run.seed}"])
+    )
 
 
 def _delete_ticked(request: SignedIn) -> None:

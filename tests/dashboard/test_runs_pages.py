@@ -3,7 +3,9 @@ import io
 
 import pytest
 
+from tests.jobs import run_queued
 from tests.runs import chat_corpus, stored, train
+from worker import jobs
 from worker.models import Job, Run
 
 pytestmark = pytest.mark.django_db
@@ -112,3 +114,27 @@ def test_a_viewer_reads_but_changes_nothing(corpus, base, client, member):
     posts += [(f"runs/{run.pk}/", {"split": "test"}), ("train/", {"models": "svm"})]
     assert {client.post(f"{base}/{address}", data).status_code for address, data in posts} == {403}
     assert Run.objects.get().name == ""
+
+
+def test_sorting_never_ranks_different_signatures_together(corpus, base, admin_client):
+    worst, apart, best = (
+        stored(corpus, loss=5),
+        stored(corpus, loss=4, signature="small"),
+        stored(corpus, loss=3),
+    )
+    response = admin_client.get(f"{base}/runs/?sort=perplexity")
+    assert [row[0] for row in response.context["rows"]] == [best, worst, apart]
+    assert response.text.count("Ranked apart") == 1
+
+
+def test_the_offer_of_common_ground_leads_to_one_table(corpus, base, admin_client):
+    old = train(corpus, "svm")
+    chat_corpus(seed=1)
+    new = train(corpus, "svm-lexical")
+    address = f"{base}/compare/?runs={old.pk},{new.pk}&reference={new.pk}"
+    assert "Evaluate on common ground" in admin_client.get(address).text
+    admin_client.post(address, {"evaluate": ""})
+    (job,) = run_queued()
+    result = admin_client.get(jobs.result_url(job))
+    assert (len(result.context["sections"]), result.context["trouble"]) == (1, None)
+    assert "Show them on common ground" in admin_client.get(address).text

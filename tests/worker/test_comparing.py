@@ -38,7 +38,9 @@ def test_better_means_lower_perplexity_and_higher_recall(corpus):
     assert [row["title"] for row in panel["rows"]] == ["Baseline", "R-Conv", "LDA-Conv"]
     for metric in ("perplexity", "recall@1/likelihood"):
         assert [each and each["verdict"] for each in differences(panel, metric)] == [None, "better", "worse"]
-    assert differences(panel)[1]["sentence"].startswith("R-Conv is better than Baseline. Perplexity is 5.")
+    assert differences(panel)[1]["sentence"].startswith(
+        "R-Conv is better than Baseline. Perplexity differs by −5."
+    )
     beside = {name: figures["recall@1/likelihood"]["value"] for name, figures in panel["baselines"].items()}
     assert beside == pytest.approx({"Chance": 0.1, "TF-IDF": 0.46})
 
@@ -92,7 +94,7 @@ def test_runs_of_different_snapshots_can_be_measured_on_common_ground(corpus):
 
 def test_a_later_evaluation_adds_the_metrics_that_training_skipped(corpus):
     run = train(corpus, "baseline", ranking=False)
-    assert common_ground.to_evaluate(compared(run, metric="recall@1")) == [run]
+    assert common_ground.to_evaluate(None, compared(run, metric="recall@1")) == [run]
     evaluating.request(None, [run], run.snapshot).run_now(silent)
     assert panels(run)[0]["rows"][0]["metrics"]["recall@1/likelihood"]["n"] == 24
 

@@ -37,7 +37,7 @@ def test_a_run_keeps_what_is_needed_to_repeat_and_load_it(corpus, tmp_path):
     assert "torch" in run.versions
     assert any("dev_perplexity" in point for point in run.curves)
     metric = run.evaluation.scores.get(name="perplexity").metric
-    assert metric.sums.shape == (8, 2)
+    assert metric.sums.shape == (8 * 4, 2)  # turns, as there are under ten test conversations
     assert metric.sums[:, 1].sum() == metric.figure.n == 8 * (8 + 7 + 6 + 7)  # words and an end, by turn
     with artifacts.archive(run) as archive:
         zipfile.ZipFile(archive).extractall(tmp_path)

@@ -4,6 +4,7 @@ from annotation.access import Actor, Right, require
 from annotation.models import Snapshot
 from modeling.errors import InputError
 from worker import evaluating, experiments, training
+from worker.comparison.groups import members
 from worker.comparison.question import Comparison
 from worker.models import Run
 from worker.training import Request
@@ -20,15 +21,10 @@ def ground_of(comparison: Comparison) -> Snapshot:
     return comparison.ground or reference_of(comparison).snapshot
 
 
-def to_evaluate(comparison: Comparison) -> list[Run]:
+def to_evaluate(actor: Actor, comparison: Comparison) -> list[Run]:
     """The runs that lack the metric on the reference's data."""
-    ground = ground_of(comparison)
-    measured = {
-        member.run.pk
-        for group in comparison.groups
-        for member in group.members
-        if member.evaluation.snapshot_id == ground.pk and comparison.metric in member.scores
-    }
+    found = members(actor, comparison.runs, ground_of(comparison), comparison.question.split)
+    measured = {member.run.pk for member in found if comparison.metric in member.scores}
     return [run for run in comparison.runs if run.pk not in measured]
 
 
@@ -40,7 +36,7 @@ def to_train(comparison: Comparison) -> list[Run]:
 
 
 def evaluate(actor: Actor, comparison: Comparison) -> Request:
-    if not (runs := to_evaluate(comparison)):
+    if not (runs := to_evaluate(actor, comparison)):
         raise InputError("These runs have all been measured on the same data already.")
     scorer = comparison.scorer if comparison.family == "conversation" else ""
     beside = [run for run in comparison.runs if run not in runs]

@@ -10,6 +10,8 @@ from worker import grid
 from worker.models import Evaluation, Run, Score
 from worker.runs import evaluations_for
 
+MOST_IN_A_TITLE = 3  # settings
+
 
 @dataclass
 class Member:
@@ -72,7 +74,8 @@ def members(actor: Actor, runs: Sequence[Run], ground: Snapshot | None, split: s
     for score in Score.objects.filter(evaluation__in=evaluations).defer("sums"):
         evaluation = evaluations[score.evaluation_id]
         member = found.setdefault(evaluation.run_id, Member(by_id[evaluation.run_id], evaluation, {}))
-        member.scores.setdefault(score.name, score)
+        if score.name not in member.scores or member.scores[score.name].value is None:
+            member.scores[score.name] = score
     return sorted(found.values(), key=lambda member: (member.run.definition.position, member.run.pk))
 
 
@@ -102,9 +105,18 @@ def _give_titles(groups: Sequence[Group]) -> None:
     for group in groups:
         run = group.run
         varied = differing_settings([other.run for other in groups if other.run.model == run.model])
-        sizes = grid.written({name: run.settings[name] for name in varied if name in run.settings})
-        group.title = run.name or f"{run.definition.title} {sizes}".strip()
+        shown = [name for name in varied if name in run.settings and name != "encoder"]
+        marks = ", ".join(_mark(name, run.settings[name]) for name in shown if len(shown) <= MOST_IN_A_TITLE)
+        group.title = run.name or f"{run.definition.title} {marks}".strip()
     uses = Counter(group.title for group in groups)
     for group in groups:
         if uses[group.title] > 1:
             group.title += f" #{group.run.pk}"
+
+
+def _mark(name: str, value: object) -> str:
+    return (
+        "+".join(value)
+        if isinstance(value, list)
+        else f"{grid.SIZES.get(name, name.replace('_', ' '))}={value}"
+    )

@@ -24,7 +24,7 @@ def evaluate(attempt: "Attempt") -> None:
     conversations, outcomes = snapshots.load(snapshot), []
     for done, run in enumerate(chosen):
         progress = stage(attempt.progress, done / len(chosen), (done + 1) / len(chosen))
-        workspace = Workspace(artifacts.local_folder(run), run.seed, progress, cache_folder())
+        workspace = Workspace(artifacts.local_folder(run), run.seed, progress, cache_folder(attempt.corpus))
         outcomes.append(run.definition.evaluate(conversations, split, scorer or None, workspace))
     with attempt.commit() as result:
         pairs = zip(_still_there(attempt.params["runs"]), outcomes, strict=True)
@@ -48,6 +48,10 @@ def _result_page(job: Job) -> str:
     query = f"runs={kept}&on={made.snapshot_id}&split={made.split}" + f"&scorer={made.scorer}" * bool(
         made.scorer
     )
+    if job.params["beside"] and made.run.family == "conversation":
+        query += (
+            "&metric=recall@1"  # runs from different data seldom share the vocabulary that perplexity needs
+        )
     return f"{reverse('compare', args=[job.corpus_id])}?{query}"
 
 

@@ -62,7 +62,7 @@ def _fit(attempt: "Attempt") -> tuple[Snapshot, Outcome]:
     checkpoint = attempt.checkpoint / snapshot.digest[:16]
     checkpoint.mkdir(exist_ok=True)
     workspace = Workspace(
-        attempt.scratch, attempt.params["seed"], attempt.progress, cache_folder(), checkpoint
+        attempt.scratch, attempt.params["seed"], attempt.progress, cache_folder(attempt.corpus), checkpoint
     )
     settings = model.settings.parse(attempt.params["settings"])
     return snapshot, model.train(snapshots.load(snapshot), settings, workspace)
