@@ -11,6 +11,8 @@ from annotation.gold import current_labels
 from annotation.models import Annotator, Conversation, Corpus, Label, Mention, Utterance
 from modeling.dialogue import SPLITS
 
+SEEN_FIELDS = "pk", "start", "end", "marker", "gold"
+
 
 @dataclass
 class SeenMention:
@@ -47,17 +49,23 @@ class Sight:
 
     def mentions_in(self, utterances: Sequence[Utterance]) -> dict[int, list[SeenMention]]:
         """By the utterance's id."""
-        found, by_id = defaultdict(list), {}
+        found = defaultdict(list)
         mentions = Mention._base_manager.filter(utterance__in=[utterance.pk for utterance in utterances])
-        fields = "utterance", "pk", "start", "end", "marker", "gold"
-        for utterance, pk, start, end, marker, gold in mentions.order_by("pk").values_list(*fields):
-            by_id[pk] = SeenMention(pk, start, end, marker, "" if self.blind else gold)
-            found[utterance].append(by_id[pk])
-        labels = Label._base_manager.filter(mention__in=by_id, current=True, adjudication=False)
-        labels = labels.filter(annotator__user=self.actor) if self.blind else labels
-        for pk, name, sense in labels.order_by("pk").values_list("mention", "annotator__name", "sense"):
-            by_id[pk].labels[name] = sense
+        for utterance, *row in mentions.order_by("pk").values_list("utterance", *SEEN_FIELDS):
+            found[utterance].append(SeenMention(*row))
+        self.fill([mention for mentions in found.values() for mention in mentions])
         return found
+
+    def fill(self, mentions: Sequence[SeenMention]) -> None:
+        """Give them the labels that are in sight, and take away gold where it is not."""
+        by_id = {mention.id: mention for mention in mentions}
+        labels = Label._base_manager.filter(mention__in=by_id, current=True, adjudication=False)
+        fields = "mention", "annotator__user", "annotator__name", "sense"
+        for pk, user, name, sense in labels.order_by("pk").values_list(*fields):
+            if not self.blind or (self.actor and user == self.actor.pk):
+                by_id[pk].labels[name] = sense
+        for mention in mentions if self.blind else ():
+            mention.gold = ""
 
     def label_counts(self) -> dict[Annotator, dict[str, int]]:
         annotators = {annotator.pk: annotator for annotator in self.corpus.annotators.order_by("name")}

@@ -21,6 +21,7 @@ CORPUS: dict[str, list[Link]] = {
     "Explore": [
         Link("Overview", "corpus"),
         Link("Conversations", "conversations"),
+        Link("Search", "mentions"),
     ],
     "Annotate": [
         Link("Label", "label", Right.LABEL),

@@ -5,6 +5,7 @@ urlpatterns = [
     path("", include("dashboard.pages.home")),
     path("", include("dashboard.pages.corpus")),
     path("", include("dashboard.pages.corpus_data")),
+    path("", include("dashboard.pages.mentions")),
     path("", include("dashboard.pages.importing")),
     path("", include("dashboard.pages.labelling")),
     path("", include("dashboard.pages.agreement")),

@@ -32,6 +32,7 @@ class Source:
     name: str
     size: int
     open: Callable[[], IO[bytes]]
+    picked: bool = True  # by itself, not as one of a folder's
 
 
 def sources_at(paths: Sequence[Path | str]) -> list[Source]:
@@ -47,7 +48,9 @@ def sources_at(paths: Sequence[Path | str]) -> list[Source]:
             found = sorted(file for file in path.rglob("*") if file.is_file())
             found = [file for file in found if not _CLUTTER.search(file.relative_to(path).as_posix())]
         sources += [
-            Source(file.relative_to(root).as_posix(), file.stat().st_size, partial(file.open, "rb"))
+            Source(
+                file.relative_to(root).as_posix(), file.stat().st_size, partial(file.open, "rb"), file is path
+            )
             for file in found
         ]
     return sources
@@ -60,6 +63,7 @@ def walk(sources: Sequence[Source]) -> Iterator[InputFile]:
         try:
             with source.open() as stream:
                 file = InputFile(source.name, stream, partial(lambda at, n: (at + n) / total, done))
+                file.picked = source.picked
                 yield from _unpack(file, _Allowance(source.size), depth=0)
         except DAMAGE as error:
             raise InputError(f"{source.name} is damaged or cut short ({error}).") from None
@@ -122,7 +126,9 @@ def _decompressed(file: InputFile, allowance: _Allowance) -> Iterator[InputFile]
     module = next(module for magic, module in _COMPRESSORS.items() if file.head.startswith(magic))
     with module.open(file.open()) as stream:
         metered = io.BufferedReader(_Metered(stream, partial(allowance.spend, file.name)), limits.MB)
-        yield InputFile(re.sub(r"\.(gz|bz2|xz)$", "", file.name), metered, lambda _: file.fraction())
+        inner = InputFile(re.sub(r"\.(gz|bz2|xz)$", "", file.name), metered, lambda _: file.fraction())
+        inner.picked = file.picked
+        yield inner
         while metered.read(limits.MB):  # the checksum comes last
             pass
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from annotation.formats.files import InputFile
 from modeling.dialogue import Conversation
 
+WHOLE_TURN = (0, 0)  # the span of an excerpt's label that is meant for the mentions of its turn
 _EXAMPLES = 100
 
 
@@ -25,11 +26,12 @@ class Skip(Struct):
 class Excerpt(Conversation, kw_only=True):
     """Labelled turns that the corpus may hold already.
 
-    They are looked for by `positions` in the conversation of this id, else by their text, and are
-    stored as a new conversation where neither finds them. A turn with a position needs no text.
+    They are looked for in the conversation of this id, by position and else by text. Where the corpus
+    does not have them, they become a new conversation. A turn with a position needs no text.
     """
 
     positions: tuple[int, ...] = ()
+    anonymous: bool = False  # the id is made up, so the whole corpus is searched for the text
 
 
 @dataclass
@@ -74,6 +76,9 @@ class Format:
     recognise: Callable[[InputFile], bool]
     read: Callable[[InputFile, Reading], Iterator[Conversation]]
     vague: int = 0  # formats that fit many files are tried last
+    # A second look at a file that the user picked out, where nothing recognised it. In a folder, such
+    # a file is more likely to be notes or metadata.
+    guess: Callable[[InputFile], bool] = lambda file: False
 
 
 @dataclass(frozen=True)
@@ -85,3 +90,4 @@ class Bundle:
     recognise: Callable[[InputFile], bool]
     read: Callable[[Mapping[str, Callable[[], InputFile]], Reading], Iterator[Conversation]]
     vague: int = 0
+    guess: Callable[[InputFile], bool] = lambda file: False

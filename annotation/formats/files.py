@@ -24,6 +24,7 @@ class InputFile:
         self.name = name
         self.stream = stream
         self.gauge = gauge
+        self.picked = False  # by the user, rather than found in a folder or archive
         self.position: Callable[[], int] = lambda: 0
 
     @cached_property

@@ -9,5 +9,6 @@ NESTING = 4  # archives within archives; .tar.gz counts as two
 FILES = 10_000_000
 WHOLE_FILE = 256 * MB  # for formats that cannot be read line by line
 HEAD = 32 * MB  # a file up to this size may have any encoding; also the longest line
+CELLS = 20_000_000  # in a workbook
 UTTERANCE = 100_000  # characters
 NAME = 200  # characters of an id, a speaker or a tag

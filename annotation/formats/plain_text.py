@@ -14,10 +14,15 @@ _LINE = re.compile(
     rf"\s*(?:[\[(]?(?P<time>{_TIME})[\])]?\s+(?:-\s+)?)?"
     rf"(?:<(?P<nick>[^\s<>/?!]{{1,40}})>\s|{SPEAKER}\s*(?:[\[(](?P<late>{_TIME})[\])]\s*)?[:：](?!//|\d\d))"
 )
+_ABOUT = re.compile(r"(?i)read_?me|licen[cs]e|manifest|changelog")
 _RULE = re.compile(r"\s*([-=*_])\1{2,}\s*$")
 
 
 def _recognise(file: InputFile) -> bool:
+    return file.path.suffix.lower() == ".txt" and not _ABOUT.search(file.path.name) and _guess(file)
+
+
+def _guess(file: InputFile) -> bool:
     lines = [line for line in file.opening.split("\n")[:200] if line.strip()]
     speakers = Counter(_speaker(match) for line in lines if (match := _LINE.match(line)))
     if speakers.total() * 2 >= len(lines) > 0:
@@ -54,4 +59,4 @@ def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
         yield Conversation(id=name if len(parts) == 1 else f"{name}-{number}", turns=turns)
 
 
-TEXT = Format("text", "Plain text (Speaker: text)", _recognise, _read, vague=2)
+TEXT = Format("text", "Plain text (Speaker: text)", _recognise, _read, vague=2, guess=_guess)

@@ -6,10 +6,11 @@ import io
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 
-from annotation.formats import limits
+from annotation.formats import columns, limits
 from annotation.formats.archives import DAMAGE, Source, sources_at, walk
 from annotation.formats.base import Bundle, Format, Reading
 from annotation.formats.checks import complete
@@ -19,6 +20,7 @@ from modeling.discovery import discover
 from modeling.errors import InputError
 
 _UNKNOWN = "The file is in no format that Deixis reads"
+_NOT_TEXT = "The file is not text in UTF-8, UTF-16 or Windows-1252"
 
 
 @cache
@@ -36,11 +38,14 @@ def read_text(text: str) -> list[Conversation]:
     """Pasted text: "Speaker: text" lines, or any other format. Lines without speakers alternate A and B."""
     content = text.encode(errors="replace")
     source = Source("the text", len(content), lambda: io.BytesIO(content))
-    known = any(format.recognise(InputFile(source.name, source.open())) for format in formats().values())
+    # Talk with commas in it must not pass for a table.
+    file = InputFile(source.name, source.open())
+    known = any(format.recognise(file) for format in formats().values() if format.name != "table")
     return list(read_sources([source], Reading("" if known else "text")))
 
 
 def check_choices(reading: Reading) -> None:
+    columns.check(reading.columns)
     if reading.format and reading.format not in formats():
         raise InputError(
             f"There is no format “{reading.format}”. Choose from {', '.join(sorted(formats()))}."
@@ -50,7 +55,7 @@ def check_choices(reading: Reading) -> None:
 def read_sources(sources: Sequence[Source], reading: Reading) -> Iterator[Conversation]:
     check_choices(reading)
     found = False
-    for conversation in _read_files(walk(sources), reading, alone=len(sources) == 1):
+    for conversation in _read_files(walk(sources), reading):
         found = True
         yield conversation
     if not found:
@@ -59,53 +64,67 @@ def read_sources(sources: Sequence[Source], reading: Reading) -> Iterator[Conver
         raise InputError(f"No conversations were found in {name}.{cause}")
 
 
-def _read_files(files: Iterator[InputFile], reading: Reading, alone: bool) -> Iterator[Conversation]:
+def _read_files(files: Iterator[InputFile], reading: Reading) -> Iterator[Conversation]:
     bundles: dict[Bundle, dict[str, Callable[[], InputFile]]] = defaultdict(dict)
     for file in files:
-        format = _format_of(reading.enter(file), reading, alone)
-        if format:
-            reading.formats[format.title] += 1
-        if isinstance(format, Bundle):
-            bundles[format][file.name] = partial(_restore, file.name, _pack(file), file.gauge)
-        elif format:
-            yield from _checked(format.read(file, reading), reading)
+        with _located(reading):
+            format = _format_of(reading.enter(file), reading)
+            if format:
+                reading.formats[format.title] += 1
+            if isinstance(format, Bundle):
+                bundles[format][file.name] = partial(_restore, file.name, _pack(file), file.gauge)
+            elif format:
+                yield from _checked(format.read(file, reading), reading)
     for bundle, parts in bundles.items():
-        yield from _checked(bundle.read(parts, reading), reading)
+        with _located(reading):
+            yield from _checked(bundle.read(parts, reading), reading)
 
 
-def _format_of(file: InputFile, reading: Reading, alone: bool) -> Format | Bundle | None:
-    if not file.head.strip():
+def _format_of(file: InputFile, reading: Reading) -> Format | Bundle | None:
+    if not file.head.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
         reading.skip("The file is empty")
         return None
     if reading.format:
         chosen = formats()[reading.format]
-        # A file given by itself is taken on trust, so that its reader says what is wrong with it.
-        if chosen.recognise(file) or (alone and not reading.formats and file.fraction() == 0):
+        # A picked file is taken on trust, so that its reader says what is wrong with it.
+        if chosen.recognise(file) or chosen.guess(file) or (file.picked and file.opening):
             return chosen
         reading.skip(f"The file is not in the chosen format ({chosen.title})")
         return None
-    format = next((format for format in formats().values() if format.recognise(file)), None)
-    if not format:
-        reading.skip(_UNKNOWN)
-    return format
+    found = next((format for format in formats().values() if format.recognise(file)), None)
+    if file.picked:
+        found = found or next((format for format in formats().values() if format.guess(file)), None)
+    if not found:
+        reading.skip(_UNKNOWN if file.encoding or not file.picked else _NOT_TEXT)
+    return found
 
 
 def _checked(conversations: Iterator[Conversation], reading: Reading) -> Iterator[Conversation]:
-    """Complete each conversation, and put the file and line in front of any complaint."""
+    for conversation in conversations:
+        if conversation.turns:
+            yield complete(conversation)
+        else:
+            reading.skip("The conversation has no turns", conversation.id)
+
+
+@contextmanager
+def _located(reading: Reading) -> Iterator[None]:
+    """Put the file and line in front of any complaint."""
     try:
-        for conversation in conversations:
-            if conversation.turns:
-                yield complete(conversation)
-            else:
-                reading.skip("The conversation has no turns", conversation.id)
-    except (InputError, UnicodeError, csv.Error, *DAMAGE) as error:
-        file, line = reading.place
+        yield
+        return
+    except InputError as error:
         cause = str(error)
-        if isinstance(error, UnicodeError):
-            cause = "This is not UTF-8 text. Save it as UTF-8."
-        elif not isinstance(error, InputError):
-            cause = f"The file is damaged or cut short ({error})."
-        raise InputError(f"{file}{f', line {line}' if line else ''}: {cause}") from None
+    except UnicodeError:
+        cause = "This is not UTF-8 text. Save it as UTF-8."
+    except (csv.Error, *DAMAGE) as error:
+        cause = f"The file is damaged or cut short ({error})."
+    except KeyError as error:
+        cause = f"The field {error} is missing."
+    except (ValueError, TypeError, AttributeError, IndexError, OverflowError, RecursionError) as error:
+        cause = f"The file is not laid out as its format requires ({str(error)[:200]})."
+    file, line = reading.place
+    raise InputError(f"{file}{f', line {line}' if line else ''}: {cause}")
 
 
 def _pack(file: InputFile) -> bytes:

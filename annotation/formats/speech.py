@@ -1,9 +1,13 @@
 """What the readers of transcribed speech share."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 from modeling.dialogue import Turn
+
+UNKNOWN = "unknown"  # the speaker where the source names none
+_REACH = 12  # characters that may lie between one token and the next
 
 # A name of up to six words, as in "Dr. B", "Speaker 2", "Surname, Name (Lab)". It is no sentence.
 SPEAKER = r"(?P<speaker>[^\W_][^\s:：?!\"{}<>;]{0,40}(?: [^\s:：?!\"{}<>;]{1,30}){0,5}?)"
@@ -26,3 +30,35 @@ def by_time(turns: Iterable[Turn]) -> list[Turn]:
         clock = clock if turn.start_time is None else turn.start_time
         timed.append((clock, turn))
     return [turn for _, turn in sorted(timed, key=lambda pair: pair[0])]
+
+
+def tidy(text: str) -> str:
+    """Close the gaps that removing markup leaves. Empty if no word remains."""
+    text = re.sub(r" (?=[,.?!;]+(?: |$))", "", " ".join(text.split()))
+    text = re.sub(r",+(?=[,.?!])", "", text).lstrip(",.?!; ")
+    return text if any(map(str.isalnum, text)) else ""
+
+
+def align(text: str, tokens: Sequence[str]) -> list[tuple[int, int] | None]:
+    """Where each token stands in the text, read left to right. None for one that is not close ahead."""
+    spans: list[tuple[int, int] | None] = []
+    lowered, at, missed = text.lower() if len(text.lower()) == len(text) else text, 0, 0
+    for token in map(str.lower, tokens):
+        wordlike = any(map(str.isalnum, token))
+        reach = at + len(token) + (_REACH + missed if wordlike else 1)
+        start = lowered.find(token, at, reach) if token else -1
+        while start > at and wordlike and not _is_word(lowered, start, start + len(token)):
+            start = lowered.find(token, start + 1, reach)
+        if start < 0:
+            spans.append(None)
+            missed += len(token) + 1
+        else:
+            at, missed = start + len(token), 0
+            spans.append((start, at))
+    return spans
+
+
+def _is_word(text: str, start: int, end: int) -> bool:
+    """The "do" of "don't" and the "gon" of "gonna" count, though no space follows."""
+    ends = not text[end : end + 1].isalnum() or text.startswith(("n't", "na", "ta", "not"), end)
+    return ends and not text[start - 1].isalnum()

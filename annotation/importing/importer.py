@@ -8,7 +8,7 @@ import msgspec
 from django.db import Error, transaction
 from django.db.models import F
 
-from annotation import bulk, gold
+from annotation import bulk, gold, models, splits
 from annotation.access import Actor, Right, rights
 from annotation.formats.archives import Source
 from annotation.formats.base import Reading
@@ -85,6 +85,9 @@ def _import(
                     f"{writer.report.conversations:,} conversations, {writer.report.mentions:,} mentions"
                 )
                 progress(min(reading.file.fraction(), 0.99) if reading.file else 0, message)
+            if writer.report.conversations:
+                everything = models.Conversation._base_manager.filter(corpus=corpus)
+                writer.report.duplicated = len(splits.straddling(everything, "digest"))
             with commit() as result:
                 report = writer.reveal(actor)
                 result.update(report.added, corpus=corpus.pk, batch=writer.batch.pk, summary=report.summary)

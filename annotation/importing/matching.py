@@ -6,12 +6,16 @@ from functools import cached_property
 
 from annotation import models
 from annotation.formats.base import Excerpt, Reading
-from annotation.formats.checks import digest, mention_at
+from annotation.formats.checks import digest
+from annotation.formats.foreign_labels import on_mentions
 from annotation.importing.labels import Place
 from modeling.dialogue import Conversation, Label, Mention, Turn
 
 Placed = tuple[Conversation, Place]
-Spot = tuple[int, int]  # a conversation's id and a position in it
+Wanted = tuple[int, int | None, Turn, Place]  # a turn with labels, after its conversation's id and position
+
+_NONE = "The corpus has no such utterance with a you-form"
+_SEVERAL = "The text fits several utterances, so its conversation and turn are needed"
 
 
 class Matcher:
@@ -25,14 +29,15 @@ class Matcher:
         taken = set(self.conversations.filter(key__in=keys).values_list("key", flat=True))
         new, known = [], []
         for conversation, place in chunk:
-            if conversation.id in taken or self._by_text(conversation):
+            loose = isinstance(conversation, Excerpt)
+            if conversation.id in taken or self._known_text(conversation):
                 known.append((conversation, place))
-            elif isinstance(conversation, Excerpt) and not all(turn.text for turn in conversation.turns):
+            elif loose and not any(turn.text for turn in conversation.turns):
                 self.reading.skip("The corpus has no conversation with this id", conversation.id, place)
             else:
                 taken.add(conversation.id)
                 new.append(conversation)
-                for turn in conversation.turns if isinstance(conversation, Excerpt) else ():
+                for turn in conversation.turns if loose else ():
                     turn.labels = tuple(label for _, label in self._on(turn.mentions, turn.labels, place))
         return new, known
 
@@ -40,77 +45,75 @@ class Matcher:
         """Their labels, each with the id of its mention."""
         rows = self.conversations.filter(key__in={conversation.id for conversation, _ in known})
         stored = {key: (pk, said) for key, pk, said in rows.values_list("key", "pk", "digest")}
-        wanted = [
-            (spot, turn, place)
-            for conversation, place in known
-            for spot, turn in self._spots(conversation, stored.get(conversation.id), place)
-            if turn.labels
-        ]
-        texts, mentions = self._utterances({spot[0] for spot, _, _ in wanted})
+        wanted = [one for found, place in known for one in self._wanted(found, stored.get(found.id), place)]
+        turns = _turns_with_mentions({conversation for conversation, *_ in wanted})
         labels = []
-        for spot, turn, place in wanted:
-            if spot not in texts:
-                self.reading.skip("The corpus has no you-form in this turn", f"turn {spot[1] + 1}", place)
-            elif turn.text and turn.text != texts[spot]:
-                self.reading.skip("The corpus has other text in this turn", f"turn {spot[1] + 1}", place)
+        for conversation, position, turn, place in wanted:
+            at_position = turns[conversation].get(position)
+            if at_position and turn.text.strip() in ("", at_position.text.strip()):
+                fitting = [at_position]
             else:
-                labels += [(pk, label, place) for pk, label in self._on(mentions[spot], turn.labels, place)]
+                fitting = [
+                    one for one in turns[conversation].values() if one.text.strip() == turn.text.strip()
+                ]
+            if len(fitting) != 1:
+                self.reading.skip(_SEVERAL if fitting else _NONE, turn.text[:60], place)
+                continue
+            found = self._on(fitting[0].mentions, turn.labels, place)
+            labels += [(mention.id or 0, label, place) for mention, label in found]
         return labels
 
-    def _spots(
-        self, conversation: Conversation, stored: tuple[int, str] | None, place: Place
-    ) -> Iterator[tuple[Spot, Turn]]:
-        if stored and isinstance(conversation, Excerpt) and conversation.positions:
-            spots = [(stored[0], position) for position in conversation.positions]
-            yield from zip(spots, conversation.turns, strict=True)
-        elif stored and stored[1] == digest(conversation):
-            if not isinstance(conversation, Excerpt):
-                self.reading.skip("The corpus has this conversation already", conversation.id, place)
-            yield from (((stored[0], position), turn) for position, turn in enumerate(conversation.turns))
-        elif found := self._by_text(conversation):
-            for spots, turn in found:
-                spots = [spot for spot in spots if not stored or spot[0] == stored[0]]
-                if len(spots) == 1:
-                    yield spots[0], turn
+    def _wanted(self, found: Conversation, stored: tuple[int, str] | None, place: Place) -> Iterator[Wanted]:
+        labelled = [(position, turn) for position, turn in enumerate(found.turns) if turn.labels]
+        if stored and stored[1] == digest(found):
+            if not labelled or not isinstance(found, Excerpt):
+                self.reading.skip("The corpus has this conversation already", found.id, place)
+            yield from ((stored[0], position, turn, place) for position, turn in labelled)
+        elif stored and isinstance(found, Excerpt) and not self._known_text(found):
+            for position, turn in labelled:
+                yield stored[0], found.positions[position] if found.positions else None, turn, place
+        elif isinstance(found, Excerpt):
+            for _, turn in labelled:
+                if home := self._homes.get(hash(turn.text.strip())):
+                    yield home, None, turn, place
                 else:
-                    reason = "The text fits several utterances; give its conversation and turn"
-                    self.reading.skip(reason, turn.text[:60], place)
+                    self.reading.skip(_NONE if home is None else _SEVERAL, turn.text[:60], place)
         else:
-            self.reading.skip("The corpus has other text under this id, and keeps it", conversation.id, place)
+            self.reading.skip("The corpus has other text under this id, and keeps it", found.id, place)
 
-    def _by_text(self, conversation: Conversation) -> list[tuple[list[Spot], Turn]]:
-        if not isinstance(conversation, Excerpt) or conversation.positions:
-            return []
-        found = [(self._texts.get(hash(turn.text), []), turn) for turn in conversation.turns if turn.labels]
-        return found if all(spots for spots, _ in found) else []
+    def _known_text(self, found: Conversation) -> bool:
+        """Whether the corpus has most of the turns with mentions of an excerpt that has no id."""
+        if not (isinstance(found, Excerpt) and found.anonymous):
+            return False
+        there = [hash(turn.text.strip()) in self._homes for turn in found.turns if turn.mentions]
+        return sum(there) * 2 > len(there)
 
     @cached_property
-    def _texts(self) -> dict[int, list[Spot]]:
-        """Where each text with a mention stood before this import."""
-        spots = defaultdict(list)
-        rows = models.Mention.objects.filter(corpus=self.batch.corpus).order_by("pk")
-        for text, *spot in rows.values_list(
-            "utterance__text", "conversation", "utterance__position"
-        ).iterator():
-            if (spot[0], spot[1]) not in spots[hash(text)][-1:]:
-                spots[hash(text)].append((spot[0], spot[1]))
-        return spots
-
-    def _utterances(self, conversations: set[int]) -> tuple[dict[Spot, str], dict[Spot, list[Mention]]]:
-        texts, mentions = {}, defaultdict(list)
-        rows = models.Mention._base_manager.filter(conversation__in=conversations)
-        fields = "conversation", "utterance__position", "utterance__text", "start", "end", "pk"
-        for conversation, position, text, start, end, pk in rows.values_list(*fields):
-            texts[conversation, position] = text
-            mentions[conversation, position].append(Mention(start, end, id=pk))
-        return texts, mentions
+    def _homes(self) -> dict[int, int]:
+        """For each text with a mention, its conversation before this import; 0 if it is in several."""
+        homes: dict[int, int] = {}
+        rows = models.Mention.objects.filter(corpus=self.batch.corpus)
+        for text, conversation in rows.values_list("utterance__text", "conversation").iterator():
+            if homes.setdefault(key := hash(text.strip()), conversation) != conversation:
+                homes[key] = 0
+        return homes
 
     def _on(
         self, mentions: Sequence[Mention], labels: Sequence[Label], place: Place
-    ) -> Iterator[tuple[int, Label]]:
-        for label in labels:
-            if mention := mention_at(mentions, label.start, label.end):
-                label.start, label.end = mention.start, mention.end
-                yield mention.id or 0, label
+    ) -> Iterator[tuple[Mention, Label]]:
+        for mention, label in on_mentions(mentions, labels):
+            if mention:
+                yield mention, label
             else:
                 self.reading.skip("The label does not mark exactly one you-form", label.annotator, place)
+
+
+def _turns_with_mentions(conversations: set[int]) -> dict[int, dict[int | None, Turn]]:
+    turns: dict[int, dict[int | None, Turn]] = defaultdict(dict)
+    rows = models.Mention._base_manager.filter(conversation__in=conversations).order_by("pk")
+    fields = "conversation", "utterance__position", "utterance__text", "start", "end", "marker", "pk"
+    for conversation, position, text, start, end, marker, pk in rows.values_list(*fields):
+        turns[conversation].setdefault(position, Turn("", text)).mentions += (
+            Mention(start, end, marker, id=pk),
+        )
+    return turns

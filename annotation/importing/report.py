@@ -19,6 +19,7 @@ class Report(Struct):
     formats: dict[str, int] = {}  # files read, by format
     skipped: dict[str, int] = {}  # by reason
     skips: list[Skip] = []  # the first hundred for each reason
+    duplicated: int = 0  # conversations of the corpus that now have a copy in another split
     version: int = 1
 
     @property

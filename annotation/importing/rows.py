@@ -10,7 +10,7 @@ from annotation.stored import details_of
 from modeling.dialogue import Conversation, Label, Mention, Turn
 
 _CONVERSATION = (
-    "id", "corpus", "batch", "key", "digest", "split", "group", "tagset", "spoken",
+    "id", "corpus", "batch", "key", "digest", "split", "supplied_split", "group", "tagset", "spoken",
     "utterance_count", "mention_count",
 )  # fmt: skip
 _UTTERANCE = "id", "conversation", "position", "speaker", "role", "text", "act", "details"
@@ -35,7 +35,8 @@ class Rows:
                     self._add_mention(number, turn, mention)
                 row = position, turn.speaker, turn.role, turn.text, turn.act, details_of(turn)
                 self.utterances.append((number, row))
-            about = conversation.split or "", conversation.group, conversation.tagset, conversation.spoken
+            split = conversation.split or ""
+            about = split, split, conversation.group, conversation.tagset, conversation.spoken
             sizes = len(conversation.turns), len(self.mentions) - before
             self.conversations.append((conversation.id, digest(conversation), *about, *sizes))
 

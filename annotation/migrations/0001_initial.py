@@ -175,6 +175,7 @@ class Migration(migrations.Migration):
                 ('key', models.TextField()),
                 ('digest', models.CharField(max_length=32)),
                 ('split', models.CharField(blank=True, choices=[('train', 'train'), ('dev', 'dev'), ('test', 'test')], max_length=5)),
+                ('supplied_split', models.CharField(blank=True, max_length=5)),
                 ('group', models.TextField(blank=True)),
                 ('tagset', models.TextField(blank=True)),
                 ('spoken', models.BooleanField(default=False)),

@@ -60,6 +60,7 @@ class Conversation(models.Model):
     key = models.TextField()  # its id in the source and in exports
     digest = models.CharField(max_length=32)  # of speakers and text
     split = models.CharField(max_length=5, blank=True, choices=[(split, split) for split in SPLITS])
+    supplied_split = models.CharField(max_length=5, blank=True)  # as imported
     group = models.TextField(blank=True)
     tagset = models.TextField(blank=True)
     spoken = models.BooleanField(default=False)

@@ -16,6 +16,8 @@ from dashboard import exports
 from dashboard.api.imports import NewCorpusSerializer, queue_import
 from dashboard.api.jobs import JobSerializer
 from dashboard.api.within import AnyAccept, InCorpus, actor_of
+from dashboard.searching import MentionFilters, filters_in
+from worker import deletion, jobs
 
 
 class CorpusSerializer(serializers.ModelSerializer):
@@ -71,16 +73,27 @@ class OneCorpus(InCorpus):
             CorpusDetailSerializer(vars(corpus) | {"labels": labels, "gold": sight.gold_counts()}).data
         )
 
+    @extend_schema(
+        parameters=[OpenApiParameter("confirm", required=True, description="The corpus's name.")],
+        responses={202: JobSerializer},
+    )
+    def delete(self, request: Request, pk: int) -> Response:
+        """The corpus is gone at once, with its labels and runs. The job frees their space."""
+        order = deletion.hide(actor_of(request), self.corpus(), request.query_params.get("confirm", ""))
+        return Response(JobSerializer(jobs.submit(*order), context={"request": request}).data, status=202)
+
 
 class Export(InCorpus):
     content_negotiation_class = AnyAccept
 
     @extend_schema(
-        parameters=[OpenApiParameter("export", enum=list(exports.EXPORTS), default="jsonl")],
+        parameters=[OpenApiParameter("export", enum=list(exports.EXPORTS), default="jsonl"), MentionFilters],
         responses={(200, export.media_type): OpenApiTypes.BINARY for export in exports.EXPORTS.values()},
     )
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
-        return exports.download(actor_of(request), self.corpus(), request.query_params.get("export", "jsonl"))
+        """The filters apply to csv and xlsx."""
+        corpus, query = self.corpus(), request.query_params
+        return exports.download(actor_of(request), corpus, query.get("export", "jsonl"), filters_in(query))
 
 
 urlpatterns = [

@@ -77,6 +77,7 @@ class ImportReportSerializer(ReadingSerializer):
     utterances = serializers.IntegerField()
     mentions = serializers.IntegerField()
     labels = serializers.IntegerField()
+    duplicated = serializers.IntegerField(default=0, help_text="Conversations with a copy in another split.")
 
 
 def queue_import(

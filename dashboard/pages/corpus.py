@@ -75,6 +75,11 @@ def conversation(request: SignedIn, pk: int, conversation_pk: int) -> HttpRespon
     return render(request, "corpus/conversation.html", context)
 
 
+def turn_url(corpus: Corpus, conversation: int, position: int) -> str:
+    page = f"?page={position // TURNS + 1}" if position >= TURNS else ""
+    return f"{reverse('conversation', args=[corpus.pk, conversation])}{page}#u{position}"
+
+
 def history_url(corpus: Corpus, mention: int) -> str:
     return reverse("history", args=[corpus.pk, mention])
 

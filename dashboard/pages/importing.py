@@ -7,21 +7,28 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
 
 from annotation.access import Right, corpora_for, get_corpus
 from annotation.browsing import SeenMention
 from annotation.formats import limits
 from annotation.formats.base import Reading
+from annotation.formats.columns import FIELDS
 from annotation.formats.preview import preview
 from annotation.formats.reader import formats
 from annotation.importing.report import Report
 from annotation.models import Corpus
+from annotation.publishers import PUBLISHERS, publisher_named
 from dashboard.pages.marking import marked
 from dashboard.pages.requests import SignedIn
 from modeling.dialogue import Turn
 from modeling.errors import InputError
-from worker import uploads
+from worker import jobs, uploads
+from worker.kinds import fetching
 from worker.models import Upload
+
+_GUESS = "?"
+_MAIN_FIELDS = "text", "speaker", "conversation", "label"
 
 
 def choose(request: SignedIn) -> HttpResponse:
@@ -35,15 +42,30 @@ def choose(request: SignedIn) -> HttpResponse:
         else:
             query = f"?{urlencode({'corpus': corpus.pk})}" if corpus else ""
             return redirect(reverse("import-preview", args=[upload.pk]) + query)
-    context = {"corpus": corpus, "problem": problem, "limit": limits.UPLOAD}
+    context = {
+        "corpus": corpus,
+        "problem": problem,
+        "limit": limits.UPLOAD,
+        "publishers": PUBLISHERS.values(),
+    }
     return render(request, "importing/choose.html", context, status=400 if problem else 200)
+
+
+@require_POST
+def fetch(request: SignedIn) -> HttpResponse:
+    corpus, publisher = _target(request), publisher_named(request.POST.get("publisher", "")).name
+    name = corpus.name if corpus else _free_name(publisher)
+    return redirect(jobs.submit(*fetching.order(request.user, publisher, name)))
 
 
 def confirm(request: SignedIn, pk: int) -> HttpResponse:
     upload = get_object_or_404(Upload, pk=pk, user=request.user)
     corpus, form, problem = _target(request), request.POST, ""
-    name = corpus.name if corpus else form.get("name", _free_name(upload))
-    reading = Reading(form.get("format", ""))
+    name = corpus.name if corpus else form.get("name", _free_name(upload.names[0]))
+    chosen = {
+        field: form[f"column-{field}"] for field in FIELDS if form.get(f"column-{field}", _GUESS) != _GUESS
+    }
+    reading = Reading(form.get("format", ""), chosen)
     if "discard" in form:
         uploads.discard(upload)
         return redirect(corpus or "import")
@@ -59,6 +81,10 @@ def confirm(request: SignedIn, pk: int) -> HttpResponse:
         "name": name,
         "problem": problem,
         "preview": seen,
+        "fields": [
+            (field, title, chosen.get(field), reading.guessed.get(field), field in _MAIN_FIELDS)
+            for field, (title, _) in FIELDS.items()
+        ],
         "formats": sorted(formats().values(), key=lambda format: format.title),
         "owned": corpora_for(request.user, Right.MANAGE).values_list("name", flat=True),
         "samples": [
@@ -86,9 +112,9 @@ def _target(request: SignedIn) -> Corpus | None:
     return get_corpus(request.user, int(pk), Right.MANAGE) if re.fullmatch("[0-9]{1,18}", pk) else None
 
 
-def _free_name(upload: Upload) -> str:
+def _free_name(file: str) -> str:
     """After the file, and never that of a corpus: adding to one must be a choice."""
-    stem = upload.names[0].partition(".")[0].strip()[:90] or "corpus"
+    stem = file.partition(".")[0].strip()[:90] or "corpus"
     taken = set(Corpus.objects.filter(name__startswith=stem).values_list("name", flat=True))
     names = [stem, *(f"{stem} {number}" for number in range(2, len(taken) + 2))]
     return next(name for name in names if name not in taken)
@@ -104,6 +130,7 @@ def _marked(turn: Turn) -> str:
 
 urlpatterns = [
     path("import/", choose, name="import"),
+    path("import/fetch/", fetch, name="fetch"),
     path("import/<int:pk>/", confirm, name="import-preview"),
     path("corpora/<int:pk>/data/imports/<int:batch_pk>/", report, name="import-report"),
 ]

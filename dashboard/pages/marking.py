@@ -1,5 +1,6 @@
 """An utterance as HTML, with its mentions marked. Built here, since a template takes ten times as long."""
 
+import re
 from collections.abc import Callable, Sequence
 from html import escape
 
@@ -9,7 +10,10 @@ from annotation.browsing import SeenMention
 
 
 def marked(
-    text: str, mentions: Sequence[SeenMention], link: Callable[[int], str] | None = None
+    text: str,
+    mentions: Sequence[SeenMention],
+    link: Callable[[int], str] | None = None,
+    hits: re.Pattern[str] | None = None,
 ) -> SafeString:
     """Each mention is followed by its label in words, and leads to `link(its id)`."""
     parts, done = [], 0
@@ -20,6 +24,14 @@ def marked(
             word += f'<span class="badge {verdict}" title="{title}">{verdict}</span>'
         if link:
             word = f'<a class="mention" href="{link(mention.id)}">{word}</a>'
-        parts += [escape(text[done : mention.start]), word]
+        parts += [emphasised(text[done : mention.start], hits), word]
         done = mention.end
-    return mark_safe("".join([*parts, escape(text[done:])]))
+    return mark_safe("".join([*parts, emphasised(text[done:], hits)]))
+
+
+def emphasised(text: str, hits: re.Pattern[str] | None) -> SafeString:
+    """What a search found stands out."""
+    parts = hits.split(text) if hits else [text]
+    return mark_safe(
+        "".join(f"<b>{escape(part)}</b>" if n % 2 else escape(part) for n, part in enumerate(parts))
+    )

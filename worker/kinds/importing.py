@@ -12,6 +12,7 @@ from annotation.formats.base import Reading
 from annotation.importing import leftovers
 from annotation.importing.importer import import_files
 from annotation.models import Batch
+from modeling.progress import Progress
 from worker import storage
 from worker.kinds import Kind
 from worker.models import Job
@@ -28,10 +29,10 @@ def _run(attempt: "Attempt") -> None:
         for name, path in zip(params["files"], paths, strict=True)
     ]
     reading = Reading(params["format"], params["columns"])
-    import_for(attempt, sources, reading)
+    import_for(attempt, sources, reading, attempt.progress)
 
 
-def import_for(attempt: "Attempt", sources: Sequence[Source], reading: Reading) -> None:
+def import_for(attempt: "Attempt", sources: Sequence[Source], reading: Reading, progress: Progress) -> None:
     """The import is revealed in the transaction that ends the job, so it is never cancelled and yet there."""
     name = attempt.params["name"]
 
@@ -41,7 +42,7 @@ def import_for(attempt: "Attempt", sources: Sequence[Source], reading: Reading) 
             yield result
             Job.objects.filter(pk=attempt.job.pk).update(corpus=result["corpus"], corpus_name=name)
 
-    import_files(attempt.job.user, name, sources, reading, attempt.progress, commit)
+    import_files(attempt.job.user, name, sources, reading, progress, commit)
 
 
 def clean_up(job: Job) -> None:

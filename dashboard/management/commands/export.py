@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation.access import corpus_named
+from annotation.search import Filters
 from dashboard.exports import EXPORTS, export_named
 from dashboard.management.base import DeixisCommand
 from modeling.errors import InputError
@@ -17,12 +18,19 @@ class Command(DeixisCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("corpus", metavar="CORPUS")
-        parser.add_argument("--format", default="jsonl", metavar="F", help=", ".join(EXPORTS))
+        parser.add_argument(
+            "--format", metavar="F", help=f"{', '.join(EXPORTS)}; by the file's ending, else jsonl"
+        )
         parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="standard output by default")
 
     def run(self, **options: Any) -> dict[str, str] | None:
-        pieces = export_named(options["format"]).write(None, corpus_named(options["corpus"]))
         path = options["output"]
+        by_ending = next(
+            (name for name, one in EXPORTS.items() if path and path.suffix == f".{one.extension}"), "jsonl"
+        )
+        pieces = export_named(options["format"] or by_ending).write(
+            None, corpus_named(options["corpus"]), Filters()
+        )
         if path and str(path) != "-":
             _save(pieces, path)
             return {"file": str(path)}

@@ -1,0 +1,39 @@
+"""doccano's JSON Lines exports. Each file holds one user's labels, and is named after that user."""
+
+import re
+from collections.abc import Iterator
+
+from annotation.formats.base import WHOLE_TURN, Excerpt, Format, Reading
+from annotation.formats.files import InputFile
+from annotation.formats.foreign_labels import excerpt, gathered, label
+from annotation.formats.records import json_records
+from annotation.formats.speech import UNKNOWN
+from modeling.dialogue import Conversation, Turn
+
+_MARKS = re.compile(r'"(text|data)"\s*:\s*"'), re.compile(r'"(labels?|entities)"\s*:\s*\[')
+
+
+def _recognise(file: InputFile) -> bool:
+    return file.opening[:1] in ("{", "[") and all(mark.search(file.opening) for mark in _MARKS)
+
+
+def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
+    return gathered(_tasks(file, reading))
+
+
+def _tasks(file: InputFile, reading: Reading) -> Iterator[Excerpt]:
+    for task in json_records(file, reading):
+        turn = Turn(str(task.get("speaker") or UNKNOWN), str(task["text" if "text" in task else "data"]))
+        one_mention = isinstance(task.get("start"), int)
+        for given in task.get("label") or task.get("labels") or task.get("entities") or ():
+            if isinstance(given, dict):
+                name, span = given["label"], (given["start_offset"], given["end_offset"])
+            elif isinstance(given, list):
+                name, span = given[2], (given[0], given[1])
+            else:
+                name, span = given, (task["start"], task["start"] + 1) if one_mention else WHOLE_TURN
+            turn.labels += tuple(label(name, span, file.path.stem, turn.text, reading))
+        yield excerpt([turn], task, task.get("id"))
+
+
+DOCCANO = Format("doccano", "doccano export", _recognise, _read, vague=1)

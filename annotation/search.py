@@ -1,0 +1,110 @@
+"""Finding utterances and mentions by their words, speakers, labels and predictions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, F, OuterRef, QuerySet
+
+from annotation import full_text, predictions
+from annotation.browsing import Sight
+from annotation.models import Batch, Corpus, Label, Mention, PredictionSet, Utterance
+from modeling.dialogue import SENSES
+from modeling.errors import InputError
+
+GOLD = (*SENSES, "any", "disputed", "unlabelled")
+COUNTED = 10_000  # beyond the rows in view; counting further would cost more than finding those
+
+
+@dataclass(frozen=True)
+class Filters:
+    text: str = ""
+    speaker: str = ""
+    role: str = ""
+    act: str = ""
+    split: str = ""
+    # The rest concern mentions only.
+    gold: str = ""  # one of GOLD
+    annotator: str = ""
+    label: str = ""  # by that annotator, else by any
+    marker: bool | None = None
+    predictions: int | None = None  # the newest set, if none is given
+    predicted: str = ""
+    min_confidence: float | None = None
+
+
+def utterances(corpus: Corpus, filters: Filters) -> QuerySet[Utterance]:
+    """In reading order."""
+    ids = _ids_of(corpus)
+    rows = _unindexed(Utterance.objects.filter(pk__range=ids), corpus, "conversation__")
+    rows = _spoken_as(rows, filters, "").order_by("pk")
+    return full_text.narrow(rows, filters.text, ids)
+
+
+def load(ids: Sequence[int]) -> list[Utterance]:
+    return list(Utterance.objects.filter(pk__in=ids).select_related("conversation").order_by("pk"))
+
+
+def mentions(sight: Sight, filters: Filters) -> QuerySet[Mention]:
+    """In reading order, with `predicted` and `confidence` where there is a set of predictions."""
+    rows: QuerySet[Mention] = sight.corpus.mentions.order_by("pk")
+    if filters.text.strip():
+        rows = _unindexed(Mention._base_manager.order_by("pk"), sight.corpus, "")
+        rows = full_text.narrow(rows, filters.text, _ids_of(sight.corpus))
+    rows = _labelled(_spoken_as(rows, filters, "utterance__"), sight, filters)
+    rows = rows if filters.marker is None else rows.filter(marker=filters.marker)
+    if chosen := prediction_set(sight, filters):
+        asked = {"predicted": filters.predicted, "confidence__gte": filters.min_confidence}
+        return predictions.with_predictions(rows, chosen).filter(**_given(asked))
+    return rows
+
+
+def prediction_set(sight: Sight, filters: Filters) -> PredictionSet | None:
+    asked = filters.predictions or filters.predicted or filters.min_confidence
+    if sight.blind:
+        if asked:
+            raise PermissionDenied("Labelling is blind, so your role cannot see predictions.")
+        return None
+    chosen = predictions.applied_sets(sight.corpus).filter(**_given({"pk": filters.predictions})).first()
+    if asked and not chosen:
+        raise InputError("The corpus has no such predictions. Apply a classifier to it first.")
+    return chosen
+
+
+def _labelled(rows: QuerySet[Mention], sight: Sight, filters: Filters) -> QuerySet[Mention]:
+    labels = Label._base_manager.filter(mention=OuterRef("pk"), current=True, adjudication=False)
+    if filters.annotator or filters.label:
+        whose = sight.corpus.annotators.filter(**_given({"name": filters.annotator}))
+        whose = whose.filter(user=sight.actor) if sight.blind else whose
+        theirs = labels.alias(who=F("annotator") + 0).filter(who__in=[*whose.values_list("pk", flat=True)])
+        rows = rows.filter(Exists(theirs.filter(**_given({"sense": filters.label}))))
+    if not filters.gold:
+        return rows
+    if sight.blind:
+        raise PermissionDenied("Labelling is blind, so your role cannot see gold labels.")
+    if filters.gold in ("disputed", "unlabelled"):
+        return rows.filter(Exists(labels) if filters.gold == "disputed" else ~Exists(labels), gold="")
+    return rows.exclude(gold="") if filters.gold == "any" else rows.filter(gold=filters.gold)
+
+
+def _spoken_as(rows: QuerySet, filters: Filters, path: str) -> QuerySet:
+    asked = {f"{path}{name}": getattr(filters, name) for name in ("speaker", "role", "act")}
+    return rows.filter(**_given(asked | {"conversation__split": filters.split}))
+
+
+def _given(conditions: dict[str, object]) -> dict[str, object]:
+    return {name: value for name, value in conditions.items() if value}
+
+
+def _unindexed(rows: QuerySet, corpus: Corpus, path: str) -> QuerySet:
+    """The corpus's revealed rows. "+ 0" stops SQLite from walking them all in place of the few that match."""
+    revealed = Batch.objects.filter(corpus=corpus, visible=True).values("pk")
+    return rows.alias(home=F(f"{path}batch") + 0).filter(home__in=revealed)
+
+
+def _ids_of(corpus: Corpus) -> tuple[int, int]:
+    """Its first and last utterance. Those of other corpora may lie between."""
+    conversations = corpus.conversations.order_by("pk").values_list("pk", flat=True)
+    ids = Utterance.objects.order_by("position").values_list("pk", flat=True)
+    first = ids.filter(conversation=conversations.first()).first()
+    return first or 0, ids.filter(conversation=conversations.last()).last() or 0
