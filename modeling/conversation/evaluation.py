@@ -1,9 +1,11 @@
 """Tables 2 and 3 for one model on some conversations."""
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
 
+from modeling.conversation import fusion
 from modeling.conversation.cache import digest
 from modeling.conversation.candidates import MOST_EXAMPLES, draw_examples, recalls, undefined_recalls
 from modeling.conversation.compute import Mapper
@@ -14,9 +16,10 @@ from modeling.conversation.scorers import Scorers
 from modeling.conversation.settings import SCORERS
 from modeling.dialogue import Conversation
 from modeling.errors import InputError
-from modeling.models import Outcome
-from modeling.progress import Progress
+from modeling.models import Outcome, Workspace
 from modeling.statistics.metric import Metric, signature_of
+
+logger = logging.getLogger(__name__)
 
 NO_EXAMPLES = "Too few turns: ranking one takes nine more of like length from other held-out conversations."
 
@@ -28,27 +31,48 @@ def measure_perplexity(
     return perplexities(turn_losses(model.network, corpus, spread), corpus, conversations, signature)
 
 
+def fit_fusion(
+    model: ConversationModel,
+    dev: Sequence[Conversation],
+    corpus: Corpus,
+    spread: Mapper,
+    workspace: Workspace,
+) -> str:
+    """Give the model its weights for the fused scorer, or return the reason why it can have none."""
+    examples, _ = draw_examples(dev, fusion.MOST_EXAMPLES)
+    if len(examples) < fusion.FEWEST_EXAMPLES:
+        return f"The fused scorer needs {fusion.FEWEST_EXAMPLES} dev examples to learn from, and has {len(examples)}."
+    scorers = Scorers(model, dev, corpus, examples, spread, workspace.progress, workspace.cache)
+    try:
+        model.arrays["fusion"] = fusion.fit_weights(scorers.evidence())
+    except InputError as error:
+        logger.info("%s", error)
+        return str(error)
+    return ""
+
+
 def measure_ranking(
     model: ConversationModel,
     conversations: Sequence[Conversation],
     corpus: Corpus,
     chosen: str,
     spread: Mapper,
-    progress: Progress,
+    workspace: Workspace,
+    unfused: str = "",
 ) -> tuple[Outcome, dict[str, np.ndarray]]:
     """Recall@K by every scorer, and under its plain name by the `chosen`; and the scores behind it."""
     examples, dropped = draw_examples(conversations)
     signature = signature_of(digest(conversations), examples)
-    scorers = Scorers(model, conversations, corpus, examples, spread, progress)
+    scorers = Scorers(model, conversations, corpus, examples, spread, workspace.progress, workspace.cache)
     metrics, scores = {}, {}
     for scorer in SCORERS:
+        reason = NO_EXAMPLES if not examples else unfused if scorer == "fused" else ""
         try:
-            if not examples:
-                raise InputError(NO_EXAMPLES)
-            scores[scorer] = getattr(scorers, scorer)()
-            found = recalls(scores[scorer], examples, signature)
+            if not reason:
+                scores[scorer] = getattr(scorers, scorer)()
         except InputError as error:
-            found = undefined_recalls(str(error))
+            reason = str(error)
+        found = undefined_recalls(reason) if reason else recalls(scores[scorer], examples, signature)
         metrics |= {f"{name}/{scorer}": metric for name, metric in found.items()}
         if scorer == chosen:
             metrics = found | metrics

@@ -1,5 +1,6 @@
 """A whole run: split, prepare, train, measure and save. Or measure a saved model again."""
 
+import dataclasses
 import logging
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ from modeling.conversation import artifact
 from modeling.conversation.cache import digest
 from modeling.conversation.candidates import store_scores
 from modeling.conversation.compute import best_device, cores, training_precision
-from modeling.conversation.evaluation import measure_perplexity, measure_ranking
+from modeling.conversation.evaluation import fit_fusion, measure_perplexity, measure_ranking
 from modeling.conversation.model import ConversationModel
 from modeling.conversation.preparation import prepare
 from modeling.conversation.settings import SCORERS, ConversationSettings
@@ -52,8 +53,10 @@ def train(
         metrics["dev_perplexity"] = measure_perplexity(model, splits.dev, dev, spread)["perplexity"]
         ranked, scores = Outcome({}), dict[str, np.ndarray]()
         if settings.ranking:
-            watch = stage(progress, 0.82, 0.99)
-            ranked, scores = measure_ranking(model, splits.test, test, settings.scorer, spread, watch)
+            unfused = fit_fusion(model, splits.dev, dev, spread, _during(workspace, 0.82, 0.88))
+            ranked, scores = measure_ranking(
+                model, splits.test, test, settings.scorer, spread, _during(workspace, 0.88, 0.99), unfused
+            )
     artifact.save(model, workspace.artifact)
     store_scores(workspace.artifact, scores)
 
@@ -87,9 +90,13 @@ def evaluate(
     with cores() as spread:
         corpus = model.encode(chosen, spread)
         metrics = measure_perplexity(model, chosen, corpus, spread)
-        watch = stage(workspace.progress, 0.15, 0.99)
+        watch = _during(workspace, 0.15, 0.99)
         ranked, _ = measure_ranking(model, chosen, corpus, scorer or model.settings.scorer, spread, watch)
     return Outcome(metrics | ranked.metrics, notes + ranked.notes, {"conversations": {split: len(chosen)}})
+
+
+def _during(workspace: Workspace, start: float, end: float) -> Workspace:
+    return dataclasses.replace(workspace, progress=stage(workspace.progress, start, end))
 
 
 def _unseen(

@@ -11,6 +11,7 @@ from modeling.conversation.cache import Arrays, cached
 from modeling.conversation.compute import Mapper, best_device
 from modeling.conversation.corpus import Corpus
 from modeling.conversation.model import ROLE_BLIND, ConversationModel, build_network
+from modeling.conversation.overlap import fit_idf
 from modeling.conversation.perplexity import MOST_ROLES
 from modeling.conversation.settings import ConversationSettings, TopicSettings
 from modeling.conversation.splits import Splits
@@ -34,6 +35,7 @@ def prepare(
         torch.manual_seed(workspace.seed)
         network = build_network(name, settings, len(vocabulary), len(roles)).to(best_device())
     model = ConversationModel(name, settings, vocabulary, roles, network)
+    model.arrays |= cached(workspace.cache, f"idf-{key}", lambda: fit_idf(splits.train))
     corpus = model.corpus(splits.train, tokens)
     logger.info("%s training tokens, and a vocabulary of %s.", f"{len(tokens):,}", f"{len(vocabulary):,}")
 

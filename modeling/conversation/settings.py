@@ -7,7 +7,7 @@ from msgspec import Meta
 from modeling.errors import InputError
 from modeling.settings import Settings
 
-Scorer = Literal["likelihood", "pmi"]
+Scorer = Literal["likelihood", "pmi", "tfidf", "fused"]
 SCORERS: tuple[Scorer, ...] = get_args(Scorer)
 
 
@@ -58,7 +58,7 @@ class ConversationSettings(Settings, frozen=True, kw_only=True):
     ] = 0.004
     word_learning_rate: Annotated[
         float, _advanced("Word learning rate", "Of Adagrad, for the word tables.", 0.00001, 10)
-    ] = 0.1
+    ] = 0.25
     dropout: Dropout = 0.2
     batch_tokens: Annotated[
         int, _advanced("Tokens per batch", "A small corpus gets smaller batches.", 64, 8192)
@@ -67,6 +67,11 @@ class ConversationSettings(Settings, frozen=True, kw_only=True):
         int, _advanced("Patience", "Epochs without a better dev perplexity before stopping.", 1, 200)
     ] = 2
     ranking: Annotated[bool, _advanced("Measure Recall@K", "Turn off when only perplexity matters.")] = True
+    encoder: Annotated[
+        str,
+        Meta(max_length=500),
+        _advanced("Sentence encoder", "For the fused scorer; empty turns that off."),
+    ] = "sentence-transformers/all-MiniLM-L6-v2"
 
     def __post_init__(self) -> None:
         if 0 < self.max_turns < self.min_turns:
@@ -75,3 +80,9 @@ class ConversationSettings(Settings, frozen=True, kw_only=True):
 
 class TopicSettings(ConversationSettings, frozen=True, kw_only=True):
     topics: Annotated[int, _basic("Topics (M)", "Number of LDA topics.", 2, 200)] = 50
+
+
+class CopySettings(ConversationSettings, frozen=True, kw_only=True):
+    embedding_size: EmbeddingSize = 128
+    hidden_size: HiddenSize = 256
+    dropout: Dropout = 0.25

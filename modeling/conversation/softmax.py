@@ -49,7 +49,9 @@ def of_next_word(output: nn.Linear, reading: Reading) -> Tensor:
 def _log_normaliser(features: Tensor, tiles: list[tuple[Tensor, Tensor]]) -> Tensor:
     """log sum exp of the logits. It works in base 2, which torch does four times as quickly on a CPU."""
     count = len(features)
-    features = nn.functional.pad(features * _BITS, (0, 0, 0, -count % 32))  # few shapes, few kernels to compile
+    features = nn.functional.pad(
+        features * _BITS, (0, 0, 0, -count % 32)
+    )  # few shapes, few kernels to compile
     sums = torch.stack([linear(features, weight, bias).exp2_().sum(dim=1) for weight, bias in tiles])
     result = sums.sum(dim=0).log()
     # Subtracting the maximum first takes two more passes, and matters only near the ends of float32.

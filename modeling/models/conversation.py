@@ -1,9 +1,9 @@
-"""The conversation models: the four of the LSTM paper."""
+"""The conversation models: the four of the LSTM paper, and one that goes beyond it."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from modeling.conversation.settings import ConversationSettings, TopicSettings
+from modeling.conversation.settings import ConversationSettings, CopySettings, TopicSettings
 from modeling.dialogue import Conversation
 from modeling.models import Model, Outcome, Workspace
 
@@ -75,4 +75,11 @@ R_LDA_CONV = _define(
     "R-LDA-Conv",
     "Uses both role and topics: the paper's best model.",
     TopicSettings,
+)
+COPY_CONV = _define(
+    24,
+    "copy-conv",
+    "Copy-Conv",
+    "Beyond the paper: knows the role as it reads, and can repeat words from the conversation so far.",
+    CopySettings,
 )
