@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from annotation.access import Actor, Right, require
@@ -20,6 +21,11 @@ LONGEST_CLIP = 120
 
 def folder_of(corpus_id: int) -> str:
     return f"recordings/{corpus_id}"
+
+
+def recordings_of(corpus: Corpus) -> QuerySet[Recording]:
+    recordings = Recording.objects.filter(conversation__corpus=corpus)
+    return recordings.select_related("conversation").order_by("conversation_id")
 
 
 def clip_urls(corpus_id: int, utterance_ids: Sequence[int]) -> dict[int, str]:

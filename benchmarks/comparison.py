@@ -1,42 +1,34 @@
 """Opening a comparison of 20 runs, in a browser and through the API, beside MLflow with the same runs.
 
 The runs are made up, at the size of the Ubuntu test split. Deixis also resamples them and tests each
-difference; MLflow lists their values.
+difference; MLflow lists their values. It is timed if DEIXIS_PEERS is set; see benchmarks.peers.
 """
 
 import argparse
-import json
 import os
 import shutil
-import socket
 import statistics
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote
-from urllib.request import Request, urlopen
 
 import django
+import requests
 from playwright.sync_api import Browser, sync_playwright
 
-from tests.installation import Installation, free_port, wait_for
+from benchmarks.peers.mlflow import MLflow
+from tests.installation import Installation
 
 RUNS, TEST_CONVERSATIONS = 20, 722
 
 
 class Site(NamedTuple):
     page: str
-    api: Request
+    api: Callable[[], object]
     cookies: list[Any]
-
-
-def call(request: Request) -> Any:
-    with urlopen(request) as response:
-        return json.load(response)
 
 
 @contextmanager
@@ -63,60 +55,31 @@ def deixis(folder: Path) -> Iterator[tuple[Site, list[Any]]]:
             User.objects.create_superuser("admin"), "django.contrib.auth.backends.ModelBackend"
         )
         query = "?runs=" + ",".join(str(run.pk) for run in runs)
-        cookies = [
-            {"name": name, "value": each.value, "url": site.url} for name, each in client.cookies.items()
-        ]
-        header = {"Cookie": "; ".join(f"{each['name']}={each['value']}" for each in cookies)}
-        api = Request(f"{site.url}/api/v1/compare/{query}", headers=header)
-        yield Site(f"{site.url}/corpora/{corpus.pk}/compare/{query}", api, cookies), runs
+        cookies = {name: each.value for name, each in client.cookies.items()}
+        http = requests.Session()
+        http.trust_env = False
+
+        def api() -> None:
+            http.get(f"{site.url}/api/v1/compare/{query}", cookies=cookies).raise_for_status()
+
+        jar = [{"name": name, "value": value, "url": site.url} for name, value in cookies.items()]
+        yield Site(f"{site.url}/corpora/{corpus.pk}/compare/{query}", api, jar), runs
     finally:
         site.stop()
 
 
 @contextmanager
-def mlflow(program: str, folder: Path, runs: list[Any]) -> Iterator[Site]:
-    port = free_port()
-    url = f"http://127.0.0.1:{port}"
-    store = ["--backend-store-uri", f"sqlite:///{folder}/mlflow.db"]
-    command = [program, "server", "--host", "127.0.0.1", "--port", str(port), "--workers", "1", *store]
-    quiet = {
-        "MLFLOW_DISABLE_TELEMETRY": "true",
-        "DO_NOT_TRACK": "true",
-        "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
-    }
-    silence: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    server = subprocess.Popen(command, cwd=folder, env=os.environ | quiet, start_new_session=True, **silence)
-
-    def post(path: str, **body: Any) -> Request:
-        return Request(
-            f"{url}/api/2.0/mlflow/{path}", json.dumps(body).encode(), {"Content-Type": "application/json"}
-        )
-
-    def listening() -> bool:
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    try:
-        wait_for(listening, 180)
-        experiment, ids = call(post("experiments/create", name="runs"))["experiment_id"], []
-        for run in runs:
-            ids.append(
-                call(post("runs/create", experiment_id=experiment, run_name=run.name))["run"]["info"][
-                    "run_id"
-                ]
+def mlflow(folder: Path, runs: list[Any]) -> Iterator[Site]:
+    with MLflow(folder / "mlflow") as peer:
+        ids = [
+            peer.add_run(
+                run.name, run.settings, {name: each.value for name, each in run.evaluation.figures.items()}
             )
-            figures = run.evaluation.figures.items()
-            metrics = [
-                {"key": name.replace("@", "_"), "value": each.value, "timestamp": 0} for name, each in figures
-            ]
-            params = [{"key": name, "value": str(value)} for name, value in run.settings.items()]
-            call(post("runs/log-batch", run_id=ids[-1], metrics=metrics, params=params))
-        query = f"runs={quote(json.dumps(ids))}&experiments={quote(json.dumps([experiment]))}"
-        page = f"{url}/#/compare-runs?{query}"
-        yield Site(page, post("runs/search", experiment_ids=[experiment]), [])
-    finally:
-        os.killpg(server.pid, 15)
-        server.wait()
+            for run in runs
+        ]
+        yield Site(
+            peer.comparison(ids), lambda: peer.post("runs/search", experiment_ids=[peer.experiment]), []
+        )
 
 
 def milliseconds(work: Callable[[], object]) -> float:
@@ -143,13 +106,12 @@ def measure(browser: Browser, site: Site, repeats: int) -> list[float]:
 
     first, *later = [visit() for _ in range(1 + repeats)]
     context.close()
-    calls = [milliseconds(lambda: call(site.api)) for _ in range(repeats)]
+    calls = [milliseconds(site.api) for _ in range(repeats)]
     return [first, statistics.median(later), statistics.median(calls)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--mlflow", help="the mlflow program, in a virtual environment of its own")
     parser.add_argument("--quick", action="store_true")
     options = parser.parse_args()
     with ExitStack() as stack:
@@ -157,7 +119,7 @@ def main() -> None:
         ours, runs = stack.enter_context(deixis(folder))
         sites = [
             ours,
-            *([stack.enter_context(mlflow(options.mlflow, folder, runs))] if options.mlflow else []),
+            *([stack.enter_context(mlflow(folder, runs))] if os.environ.get("DEIXIS_PEERS") else []),
         ]
         browser = stack.enter_context(sync_playwright()).chromium.launch(
             executable_path=shutil.which("chromium")

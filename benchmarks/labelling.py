@@ -28,7 +28,8 @@ _STOPWATCH = """selector => {
     const now = () => performance.timeOrigin + performance.now();
     const shown = () => {
         const item = document.querySelector(selector);
-        return item?.checkVisibility({ visibilityProperty: true }) && item.textContent.trim() ? item.innerHTML : null;
+        const visible = item?.checkVisibility({ visibilityProperty: true }) && item.textContent.trim();
+        return visible ? item.innerHTML : null;
     };
     addEventListener("keydown", (event) => {
         sessionStorage.pressed = JSON.stringify([performance.timeOrigin + event.timeStamp, shown()]);
@@ -37,7 +38,7 @@ _STOPWATCH = """selector => {
         const [start, before] = JSON.parse(sessionStorage.pressed ?? "[]");
         if (start && ![null, before].includes(shown())) {
             delete sessionStorage.pressed;
-            setTimeout(() => (sessionStorage.took = now() - start)); // a task set in a frame runs after its paint
+            setTimeout(() => (sessionStorage.took = now() - start)); // runs after this frame's paint
         }
         requestAnimationFrame(watch);
     })();
@@ -150,9 +151,8 @@ def run(browser: Browser, folder: Path, count: int, times: int) -> None:
             print(f"| {title}, {name} | {ms['Deixis']:.1f} ms | {' | '.join(cells)} |")
     print(f"| Agreement report on {count:,} labels, median | {np.median(report):,.0f} ms | | | |")
     saves = f"{len(crowd.given):,} labels, {len(crowd.errors)} errors, {crowd.lost} lost"
-    print(
-        f"| Twenty annotators during an import | {saves}; p95 of a save {1000 * np.percentile(crowd.seconds, 95):,.0f} ms | | | |"
-    )
+    slow = 1000 * np.percentile(crowd.seconds, 95)
+    print(f"| Twenty annotators during an import | {saves}; p95 of a save {slow:,.0f} ms | | | |")
 
 
 def main() -> None:

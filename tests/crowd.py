@@ -72,8 +72,8 @@ def label_during_import(site, corpus, import_arguments, people=20, pause=0.5):
             address = page["next"]
 
     command, quiet = site.command("import", *import_arguments), subprocess.DEVNULL
-    with subprocess.Popen(command, env=site.environment, stdout=quiet, stderr=quiet) as importer:
-        with ThreadPoolExecutor(people) as pool:
-            list(pool.map(work, json.loads(enrolled.stdout)))
+    importer = subprocess.Popen(command, env=site.environment, stdout=quiet, stderr=quiet)
+    with importer, ThreadPoolExecutor(people) as pool:
+        list(pool.map(work, json.loads(enrolled.stdout)))
     assert importer.returncode == 0
     return outcome

@@ -96,3 +96,9 @@ class S3(Listener):
             "AWS_DEFAULT_REGION": "us-east-1",
             **keys,
         }
+
+
+if __name__ == "__main__":  # python -m tests.servers COMMAND...: run it with PostgreSQL and Redis of its own
+    with Postgres() as postgres, Redis() as redis:
+        urls = {"DATABASE_URL": postgres.url, "CELERY_BROKER_URL": redis.url}
+        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | urls))

@@ -56,7 +56,7 @@ def back_up(target: Path, progress: Progress = silent) -> int:
 
 
 def restore(source: Path, progress: Progress = silent) -> int:
-    """Into an empty installation. The database goes in last and at once, so a failed restore can be redone."""
+    """Into an empty installation. The database goes in last, so a failed restore can be redone."""
     try:
         with ZipFile(source) as archive, tempfile.TemporaryDirectory(dir=settings.DEIXIS_HOME) as folder:
             if not {MANIFEST, DATABASE} <= set(archive.namelist()):

@@ -1,4 +1,4 @@
-"""Blind review. A study's systems are its runs, numbered from 0, and then the true turn if it is a control."""
+"""Blind review. A study's systems are its runs, numbered from 0, and then any control (the true turn)."""
 
 import secrets
 

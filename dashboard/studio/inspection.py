@@ -13,7 +13,7 @@ TOP_WORDS = 10
 
 
 def surprise_in(runs: Sequence[Run], turns: Sequence[Turn], start: int = 0) -> dict[str, Any]:
-    """The turns from `start` on, under one run or two. A token's `bits` and `unknown` have one entry for each."""
+    """The turns from `start` on, under one run or two. `bits` and `unknown` have an entry for each."""
     from modeling.conversation.compute import single_threaded
 
     with single_threaded():

@@ -23,8 +23,8 @@ def tables_of(replies: ReplySet) -> dict[str, Table]:
     overall = [row for row in replies.report if not row["role"]]
     by_role = _by_role(replies)
     note = (
-        "Length, distinct n-grams and repetition (bigrams that a reply has used before) are of the replies in the "
-        "true turn’s role. The role is recognised by a classifier trained on human turns; "
+        "Length, distinct n-grams and repetition (bigrams that a reply has used before) are of the replies "
+        "in the true turn’s role. The role is recognised by a classifier trained on human turns; "
         f"chance is {1 / len(replies.roles):.2f}."
     )
     tables = {

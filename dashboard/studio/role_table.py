@@ -46,7 +46,7 @@ def as_table(found: dict[str, Any]) -> Table:
     rows = [
         [each["role"].capitalize(), ", ".join(word.word for word in each["words"])] for each in found["roles"]
     ]
-    note = f"By p(word | role) / p(word | other roles), among words counted {found['min_count']:,} times or more."
+    note = f"By p(word | role) / p(word | other roles), of words counted {found['min_count']:,}+ times."
     return Table("Role words", ["Role", "Words"], rows, note)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -60,7 +61,7 @@ def describe(
 def wording(replies: Sequence[Said]) -> dict[str, Figure]:
     """Distinct-n is as in Li et al. (2016), but over n-grams. Repetition is within a reply."""
     tokens = [tokenize(reply.text) for reply in replies]
-    bigrams = [list(zip(each, each[1:], strict=False)) for each in tokens]
+    bigrams = [list(pairwise(each)) for each in tokens]
     repeats = [len(each) - len(set(each)) for each in bigrams]
     return {
         "length": _ratio(replies, [len(each) for each in tokens], np.ones(len(replies))),

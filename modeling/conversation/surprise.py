@@ -41,7 +41,7 @@ def surprise(model: "ConversationModel", turns: Sequence[Turn]) -> list[list[Tok
 
 
 def advantage(ours: Token, theirs: Token) -> float | None:
-    """Bits that our model saves. None where only one knows the word, as they then predict different things."""
+    """Bits that our model saves. None where only one knows the word: they predict different things."""
     return theirs.bits - ours.bits if ours.unknown == theirs.unknown else None
 
 

@@ -26,3 +26,12 @@ def _classifier(position: int, name: str, title: str, summary: str) -> Model:
 
 
 SVM = _classifier(0, "svm", "SVM", "The paper's RBF support vector machine, on the features of its Table 2.")
+LEXICAL = _classifier(
+    1, "svm-lexical", "Lexical SVM", "Adds the words around the mention and in neighbouring turns."
+)
+ENCODER = _classifier(
+    2,
+    "encoder",
+    "Encoder",
+    "Reads the dialogue with a pretrained encoder. The most accurate, and the slowest.",
+)

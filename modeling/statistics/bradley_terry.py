@@ -42,8 +42,11 @@ def strengths(
         reason = "Too few pairs have been judged to link every system to the others."
         return [Figure(None, n=int(n), reason=reason) for n in played]
     resampled = fit(resampled_totals(wins.reshape(units.count, -1)).reshape(-1, systems, systems))
+    figures = [with_interval(s, resampled[:, i], int(played[i]), units, "") for i, s in enumerate(fit(total))]
+    if np.ptp(resampled, axis=0).max() > 1e-6:
+        return figures
     return [
-        with_interval(value, resampled[:, i], int(played[i]), units, "") for i, value in enumerate(fit(total))
+        Figure(each.value, n=each.n, note="The answers vary too little for an interval.") for each in figures
     ]
 
 

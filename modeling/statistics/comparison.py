@@ -98,10 +98,8 @@ class _Sample:
         units = np.count_nonzero(self.sums[..., 1].any(axis=1) | other.sums[..., 1].any(axis=1))
         if units < 2:
             return Difference(Figure(value, n=n, note="There is too little data for an interval."))
-        rng = np.random.default_rng(1)
-        # The bootstrap is too narrow on few units. This widens it as Student's t widens the normal.
-        widening = np.sqrt(units / rng.chisquare(units - 1, RESAMPLES))
-        resampled = value + (self.resampled - other.resampled - value) * widening
+        resampled = value + (self.resampled - other.resampled - value) * _widening(int(units))
+        rng = np.random.default_rng(2)
         resampled += self.seed_error(rng) - other.seed_error(rng)
         resampled = resampled[np.isfinite(resampled)]
         crossed = min(np.count_nonzero(resampled <= 0), np.count_nonzero(resampled >= 0))
@@ -119,25 +117,36 @@ def _resample(systems: Sequence[Sequence[Metric]]) -> list[_Sample]:
     if len(sums) > MOST_UNITS:
         order = np.random.default_rng(0).permutation(len(sums))
         sums = np.add.reduceat(sums[order], np.arange(MOST_UNITS) * len(sums) // MOST_UNITS)
-    totals = _weights(len(sums)) @ sums.reshape(len(sums), -1)
+    # Equal columns, as denominators mostly are, are summed once. That also keeps them exactly equal.
+    columns = sums.reshape(len(sums), -1).T.astype(np.float32)
+    places: dict[bytes, int] = {}
+    place_of = [places.setdefault(column.tobytes(), len(places)) for column in columns]
+    distinct = columns[np.unique(place_of, return_index=True)[1]]
+    totals = (_weights(len(sums)) @ distinct.T).astype(float)[:, place_of]
     resampled = ratio(totals.reshape(RESAMPLES, -1, 2), metrics[0].exponential)  # [RESAMPLES, metrics]
     cuts = np.cumsum([len(seeds) for seeds in systems])[:-1]
     parts = zip(systems, np.split(sums, cuts, axis=1), np.split(resampled, cuts, axis=1), strict=True)
     return [_Sample(seeds, own, values.mean(axis=1)) for seeds, own, values in parts]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def _weights(units: int) -> np.ndarray:
     """[RESAMPLES, units]: how often each resample draws each unit. The metrics of one table share them."""
     rng = np.random.default_rng(0)
-    draws = (rng.integers(units, size=(1000, units), dtype=np.int32) for _ in range(RESAMPLES // 1000))
-    offsets = np.arange(1000)[:, None] * units
-    counts = [
-        np.bincount((drawn + offsets).ravel(), minlength=drawn.size).astype(np.uint8) for drawn in draws
-    ]
-    return np.concatenate(counts).reshape(RESAMPLES, units)
+    weights = np.empty((RESAMPLES, units), np.float32)
+    for rows in np.split(weights, RESAMPLES // 100):
+        drawn = rng.integers(units, size=rows.shape) + np.arange(len(rows))[:, None] * units
+        rows[:] = np.bincount(drawn.ravel(), minlength=rows.size).reshape(rows.shape)
+    return weights
+
+
+@lru_cache(maxsize=16)
+def _widening(units: int) -> np.ndarray:
+    """The bootstrap is too narrow on few units. This widens it as Student's t widens the normal."""
+    return np.sqrt(units / np.random.default_rng(1).chisquare(units - 1, RESAMPLES))
 
 
 def _interval(resampled: np.ndarray) -> tuple[float, float]:
-    low, high = np.nanpercentile(resampled, [2.5, 97.5])
-    return float(low), float(high)
+    ordered = np.sort(resampled[np.isfinite(resampled)])  # quicker than np.percentile
+    tail = int(len(ordered) * ALPHA / 2)
+    return float(ordered[tail]), float(ordered[-1 - tail])

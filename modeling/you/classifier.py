@@ -15,7 +15,7 @@ from modeling.progress import Progress, silent
 from modeling.you import machine_file
 from modeling.you.acts import tagset_of
 from modeling.you.examples import Example, examples_in
-from modeling.you.features import describe
+from modeling.you.features import Features, describe
 from modeling.you.machine import Machine
 from modeling.you.settings import SETTINGS, SvmSettings
 from modeling.you.tasks import TASKS
@@ -54,14 +54,18 @@ class Classifier:
         self, examples: Sequence[Example], cache: Path | None = None, progress: Progress = silent
     ) -> np.ndarray:
         """[examples, classes], for all the mentions of some conversations."""
-        chosen = np.array(machine_names(examples, self.tagsets))
-        used = {name: machine for name, machine in self.machines.items() if name in chosen}
+        if not examples:
+            return np.zeros((0, len(self.classes)))
+        names = set(machine_names(examples, self.tagsets))
+        blocks = [block for name in names for block in self.machines[name].space.weights]
+        return self.judge(examples, describe(examples, blocks, self.settings, cache, progress))
+
+    def judge(self, examples: Sequence[Example], features: Features) -> np.ndarray:
+        """The same, where their features are at hand."""
+        names = np.array(machine_names(examples, self.tagsets))
         result = np.zeros((len(examples), len(self.classes)))
-        if used:
-            blocks = [block for machine in used.values() for block in machine.space.weights]
-            features = describe(examples, blocks, self.settings, cache, progress)
-            for name, machine in used.items():
-                result[chosen == name] = machine.predict(features, np.flatnonzero(chosen == name))
+        for name in set(names):
+            result[names == name] = self.machines[name].predict(features, np.flatnonzero(names == name))
         return result
 
     def save(self, folder: Path) -> None:

@@ -8,10 +8,9 @@ from modeling.dialogue import Conversation
 from modeling.errors import InputError
 from modeling.models import Outcome, Workspace
 from modeling.you import held_out
-from modeling.you.acts import tagset_of
 from modeling.you.classifier import Classifier
 from modeling.you.examples import examples_in
-from modeling.you.provenance import provenance
+from modeling.you.provenance import provenance, unlearnt_tags
 from modeling.you.scoring import Scorer
 from modeling.you.study import NO_GOLD, gold_classes, with_gold
 from modeling.you.tasks import TASKS
@@ -58,9 +57,7 @@ def evaluate(
         notes.append(
             f"{known:,} of the mentions were in the run's own data; their held-out predictions count."
         )
-    if "DA" in settings.features and any(
-        tagset_of(c) not in (None, *classifier.tagsets) for c in new.values()
-    ):
-        notes.append("The run did not learn this corpus's act tags, so only the question flag carries over.")
+    if "DA" in settings.features:
+        notes += unlearnt_tags(new.values(), classifier.tagsets)
     details |= {"task": settings.task, "protocol": protocol, "oracle": settings.oracle, "folds": []}
     return Outcome(metrics, notes, details)

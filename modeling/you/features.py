@@ -43,6 +43,10 @@ def blocks_of(settings: SvmSettings, tags: bool) -> Weights:
     return dict.fromkeys(groups)
 
 
+def all_blocks(settings: SvmSettings) -> Weights:
+    return blocks_of(settings, tags=True) | blocks_of(settings, tags=False)
+
+
 def describe(
     examples: Sequence[Example],
     blocks: Iterable[str],

@@ -7,6 +7,7 @@ import numpy as np
 from modeling.you.acts import tagset_of
 from modeling.you.classifier import Classifier, machine_names
 from modeling.you.features import Features, blocks_of
+from modeling.you.settings import SvmSettings
 from modeling.you.study import Study
 
 
@@ -31,15 +32,22 @@ def fit_classifier(
     return Classifier(study.settings, machines, tagsets), probabilities
 
 
-def refit_and_judge(
-    study: Study, features: Features, like: Classifier, train: np.ndarray, test: np.ndarray
+def classify(
+    study: Study,
+    features: Features,
+    settings: SvmSettings,
+    tagsets: list[str],
+    train: np.ndarray,
+    test: np.ndarray,
+    calibrated: Classifier | None = None,
 ) -> np.ndarray:
-    """The classes of the rows `test`, had `like` learnt from the rows `train` only."""
-    names = np.array(machine_names([study.examples[row] for row in test], like.tagsets))
+    """The classes of the rows `test`, learnt from the rows `train`. It is quick, as it calibrates nothing."""
+    names = np.array(machine_names([study.examples[row] for row in test], tagsets))
     classes = np.zeros(len(test), int)
     for name in set(names):
-        full = like.machines[name]
-        machine = replace(study.fit(features, train, full.space.weights), sharpness=full.sharpness)
+        machine = study.fit(features, train, blocks_of(settings, name == "tagged"))
+        if calibrated:
+            machine = replace(machine, sharpness=calibrated.machines[name].sharpness)
         classes[names == name] = machine.predict(features, test[names == name]).argmax(axis=1)
     return classes
 

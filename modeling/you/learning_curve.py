@@ -6,7 +6,7 @@ import numpy as np
 
 from modeling.you.classifier import Classifier
 from modeling.you.features import Features
-from modeling.you.fitting import refit_and_judge
+from modeling.you.fitting import classify
 from modeling.you.scoring import Scorer
 from modeling.you.study import Study, Trial
 
@@ -27,13 +27,23 @@ class LearningCurve:
         shuffled = np.random.default_rng(self.study.seed).permutation(self.study.labelled(trial.train))
         for share, predicted in self.predicted.items():
             sample = shuffled[: round(share * len(shuffled))]
-            predicted[trial.test] = refit_and_judge(self.study, self.features, classifier, sample, trial.test)
+            predicted[trial.test] = classify(
+                self.study,
+                self.features,
+                classifier.settings,
+                classifier.tagsets,
+                sample,
+                trial.test,
+                classifier,
+            )
 
-    def details(self, scorer: Scorer, measured: np.ndarray, with_all: np.ndarray) -> dict[str, Any] | None:
+    def details(self, scorer: Scorer, with_all: np.ndarray) -> dict[str, Any] | None:
         """`with_all` are the classes predicted from all labels. `gain` is what their second half added."""
         if not self.predicted:
             return None
-        steps = {share: classes[measured] for share, classes in {**self.predicted, 1: with_all}.items()}
+        steps = {
+            share: classes[self.study.measured] for share, classes in {**self.predicted, 1: with_all}.items()
+        }
         points = [
             {
                 "labels": round(share * np.mean(self.sizes)),

@@ -22,6 +22,7 @@ _PATTERNS = {
     }.items()
 }
 _COUNTED = ("you", "your", "yourself")
+_MOST_COUNTED = 50  # each mention holds its utterance's list, so without a bound memory is quadratic
 NOT_APPLICABLE = "N/A"
 
 
@@ -29,7 +30,7 @@ def sentential(conversation: Conversation, position: int) -> list[str]:
     words = tokens(conversation.turns[position].text)
     text = f" {' '.join(words)} "
     present = [name for name, pattern in _PATTERNS.items() if pattern.search(text)]
-    return present + [f"count of {word}" for word in words if word in _COUNTED]
+    return present + [f"count of {word}" for word in words if word in _COUNTED][:_MOST_COUNTED]
 
 
 def parts_of_speech(conversation: Conversation, position: int) -> list[str]:

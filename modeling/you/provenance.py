@@ -1,8 +1,9 @@
 """Which of a classifier's inputs the corpus gave, and which were predicted."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from modeling.you.acts import question_is_given
+from modeling.dialogue import Conversation
+from modeling.you.acts import question_is_given, tagset_of
 from modeling.you.examples import Example
 from modeling.you.tokens import has_pos
 
@@ -38,3 +39,9 @@ def provenance(examples: Sequence[Example], groups: Collection[str]) -> list[str
     if "Ctxt" in groups:
         notes.append(ORACLE)
     return notes
+
+
+def unlearnt_tags(conversations: Iterable[Conversation], learnt: Collection[str]) -> list[str]:
+    if all(tagset_of(conversation) in (None, *learnt) for conversation in conversations):
+        return []
+    return ["These act tags were not among those learnt, so only the question flag carries over."]

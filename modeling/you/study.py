@@ -14,6 +14,7 @@ from modeling.you.examples import Example, examples_in
 from modeling.you.features import Features, Weights
 from modeling.you.folds import make_folds
 from modeling.you.machine import Machine, Problem
+from modeling.you.scoring import Scorer
 from modeling.you.settings import SvmSettings
 from modeling.you.tasks import TASKS, Task, check_counts
 
@@ -52,6 +53,24 @@ class Study:
         self.cross_validated = not supplied
         self.trials = [supplied] if supplied else list(self._cross_validation())
         self.final = supplied.train if supplied else self.rows  # what the saved model learns from
+        self.measured = np.sort(np.concatenate([self.labelled(trial.test) for trial in self.trials]))
+
+    def scorer(self) -> Scorer:
+        return Scorer([self.examples[row] for row in self.measured], self.gold[self.measured], self.task)
+
+    def notes(self) -> list[str]:
+        notes = [self.protocol]
+        unused = {sense: n for sense, n in self._senses(self.rows).items() if sense not in self.task.class_of}
+        if unused:
+            counts = ", ".join(f"{count:,} {sense}" for sense, count in sorted(unused.items()))
+            notes.append(f"The task leaves out these gold labels: {counts}.")
+        if self.cross_validated and any(conversation.split for conversation in self.conversations):
+            notes.append("The corpus's split was not used: its train or test part has too few gold labels.")
+        if len(self.labelled(self.final)) > MOST_FITTED:
+            notes.append(
+                f"Each machine was fitted on a sample of {MOST_FITTED:,} gold labels, which is its limit."
+            )
+        return notes
 
     def labelled(self, rows: np.ndarray) -> np.ndarray:
         return rows[self.gold[rows] != NO_GOLD]

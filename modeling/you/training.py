@@ -12,13 +12,12 @@ from modeling.errors import InputError
 from modeling.models import Outcome, Workspace
 from modeling.progress import stage
 from modeling.you import held_out
-from modeling.you.features import blocks_of, describe
+from modeling.you.features import all_blocks, describe
 from modeling.you.fitting import fit_classifier
 from modeling.you.learning_curve import LearningCurve
 from modeling.you.provenance import provenance
-from modeling.you.scoring import Scorer
 from modeling.you.settings import EncoderSettings, SvmSettings
-from modeling.you.study import MOST_FITTED, Study
+from modeling.you.study import Study
 
 logger = logging.getLogger(__name__)
 
@@ -36,9 +35,8 @@ def train(conversations: Sequence[Conversation], settings: SvmSettings, workspac
     )
 
     workspace.progress(0, "Computing features")
-    blocks = blocks_of(settings, tags=True) | blocks_of(settings, tags=False)
     features = describe(
-        study.examples, blocks, settings, workspace.cache, stage(workspace.progress, 0, reading)
+        study.examples, all_blocks(settings), settings, workspace.cache, stage(workspace.progress, 0, reading)
     )
     progress = stage(workspace.progress, reading, 1)
     curve = LearningCurve(study, features)
@@ -55,12 +53,11 @@ def train(conversations: Sequence[Conversation], settings: SvmSettings, workspac
         probabilities = judged
         curve.add(study.trials[0], classifier)
 
-    measured = np.sort(np.concatenate([study.labelled(trial.test) for trial in study.trials]))
+    measured, scorer = study.measured, study.scorer()
     classifier.save(workspace.artifact)
     held_out.write(
         workspace.artifact, study.examples, study.task.classes, study.gold, probabilities, measured
     )
-    scorer = Scorer([study.examples[row] for row in measured], study.gold[measured], study.task)
     metrics, details = scorer.summary(probabilities[measured])
     right = probabilities.argmax(axis=1) == study.gold
     folds = [
@@ -69,23 +66,5 @@ def train(conversations: Sequence[Conversation], settings: SvmSettings, workspac
         for rows in [study.labelled(trial.test)]
     ]
     details |= {"task": settings.task, "protocol": study.protocol, "oracle": settings.oracle, "folds": folds}
-    details["learning_curve"] = curve.details(scorer, measured, probabilities.argmax(axis=1))
-    return Outcome(
-        metrics, [study.protocol, *_left_out(study), *provenance(labelled, settings.features)], details
-    )
-
-
-def _left_out(study: Study) -> list[str]:
-    notes = []
-    senses = [
-        e.mention.gold for e in study.examples if e.mention.gold and e.mention.gold not in study.task.class_of
-    ]
-    if senses:
-        notes.append(f"This task leaves out {len(senses):,} gold labels: {', '.join(sorted(set(senses)))}.")
-    if study.cross_validated and any(conversation.split for conversation in study.conversations):
-        notes.append("The corpus's split was not used: its train or test part has too few gold labels.")
-    if len(study.labelled(study.final)) > MOST_FITTED:
-        notes.append(
-            f"The machine was fitted on a sample of {MOST_FITTED:,} gold labels, which is its limit."
-        )
-    return notes
+    details["learning_curve"] = curve.details(scorer, probabilities.argmax(axis=1))
+    return Outcome(metrics, [*study.notes(), *provenance(labelled, settings.features)], details)

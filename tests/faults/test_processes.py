@@ -98,7 +98,7 @@ def test_a_corpus_deleted_under_a_job_cancels_it(lab, gated):
     corpus = lab.api.succeeded(lab.api.upload("doomed"))["result"]["corpus"]
     running, queued = gated(corpus=corpus), gated(corpus=corpus)
     process = lab.process_of(running)
-    assert lab.api.ask("DELETE", f"corpora/{corpus}/").ok
+    assert lab.api.ask("DELETE", f"corpora/{corpus}/?confirm=doomed").ok
     assert [lab.api.ended(job)["state"] for job in (running, queued)] == ["cancelled"] * 2
     wait_for(lambda: gone(process))
     wait_for(lambda: not lab.sql(f"SELECT id FROM annotation_corpus WHERE id = {corpus}"))

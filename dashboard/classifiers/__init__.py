@@ -1,0 +1,1 @@
+"""What the pages, API and commands of the "you" classifiers share."""
