@@ -1,5 +1,7 @@
 """The labelling plan, the guidelines, and progress against the plan."""
 
+from typing import Any
+
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -9,7 +11,7 @@ from rest_framework.response import Response
 from annotation import plans, progress
 from annotation.access import Right, rights
 from annotation.guidelines import LONGEST, guidelines
-from annotation.models import Annotator, Plan
+from annotation.models import Annotator, Corpus, Plan
 from dashboard.api.queue import parsed
 from dashboard.api.within import InCorpus, actor_of
 
@@ -26,6 +28,12 @@ class PlanSerializer(serializers.ModelSerializer):
     class Meta:
         model = Plan
         fields = plans.SETTINGS
+
+
+def plan_changes(corpus: Corpus, data: Any) -> PlanSerializer:
+    form = PlanSerializer(data=data, partial=True)
+    form.fields["reference"].queryset = corpus.annotators.all()  # type: ignore[attr-defined]
+    return form
 
 
 class GuidelinesSerializer(serializers.Serializer):
@@ -70,8 +78,7 @@ class PlanView(InCorpus):
 
     def patch(self, request: Request, pk: int) -> Response:
         corpus = self.corpus(Right.MANAGE)
-        form = PlanSerializer(data=request.data, partial=True)
-        form.fields["reference"].queryset = corpus.annotators.all()  # type: ignore[attr-defined]
+        form = plan_changes(corpus, request.data)
         form.is_valid(raise_exception=True)
         return Response(
             PlanSerializer(plans.change_plan(actor_of(request), corpus, **form.validated_data)).data

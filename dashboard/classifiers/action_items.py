@@ -34,11 +34,15 @@ def download(items: ActionItems) -> StreamingHttpResponse:
 
 def lines(items: ActionItems) -> Iterator[str]:
     yield "\ufeff" + ",".join(HEADER) + "\r\n"  # the byte-order mark is how Excel knows UTF-8
-    ids = list(items.utterance_ids())
-    for start in range(0, len(ids), _AT_ONCE):
+    for candidates in in_batches(items):
         output = io.StringIO()
-        csv.writer(output).writerows(map(_row, items.candidates(ids[start : start + _AT_ONCE])))
+        csv.writer(output).writerows(map(_row, candidates))
         yield output.getvalue()
+
+
+def in_batches(items: ActionItems) -> Iterator[list[Candidate]]:
+    ids = list(items.utterance_ids())
+    return (items.candidates(ids[start : start + _AT_ONCE]) for start in range(0, len(ids), _AT_ONCE))
 
 
 def _row(candidate: Candidate) -> list[object]:

@@ -9,6 +9,7 @@ from annotation import items, queue
 from annotation.access import corpus_named
 from annotation.labelling import Judgement, save_labels
 from dashboard.management.base import DeixisCommand
+from dashboard.management.mentions import bracketed
 from modeling.errors import InputError
 
 
@@ -44,8 +45,7 @@ class Command(DeixisCommand):
         rows = {}
         for turn in (turn for passage in result["passages"] for turn in passage["turns"]):
             for mention in turn["mentions"]:
-                text, start, end = turn["text"], mention["start"], mention["end"]
-                rows[mention["id"]] = (turn["speaker"], f"{text[:start]}[{text[start:end]}]{text[end:]}")
+                rows[mention["id"]] = (turn["speaker"], bracketed(turn["text"], mention))
         if result["items"]:
             self.table(
                 ("Mention", "Speaker", "Text"), ((item["id"], *rows[item["id"]]) for item in result["items"])

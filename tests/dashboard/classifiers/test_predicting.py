@@ -91,6 +91,8 @@ def test_action_items_follow_gold_and_else_predictions(admin_client, corpus, run
     assert len(items(min_confidence=1)) == by_gold
     assert {item["utterance"]["speaker"] for item in items(speaker="b")} == {"B"}
     assert all(item["utterance"]["after"][0]["speaker"] == "C" for item in items())
+    assert command("actions", "meetings", "--speaker", "b", "--json") == items(speaker="b")
+    assert len(list(csv.DictReader(io.StringIO(command("actions", "meetings"))))) == by_gold + unlabelled
     page = admin_client.get(reverse("action-items", args=[corpus.pk]))
     assert f"{by_gold + unlabelled} utterances" in page.text
 
@@ -121,6 +123,13 @@ def test_a_contradicted_label_goes_to_adjudication(admin_client, client, member,
     assert list(cases(None, corpus, "referred")) == [wrong]
     corpus.mentions.filter(pk=wrong.pk).update(gold="singular")
     assert admin_client.get(address, {"min_confidence": 0}).json()["count"] == 0
+
+
+def test_the_command_lists_and_sends_contradicted_labels(corpus, run, command):
+    wrong = corpus.mentions.get(gold="generic", utterance__act="el.inf")
+    assert "did [you]" in command("recheck", run.pk, "--min-confidence", 0.7)
+    assert command("recheck", run.pk, "--min-confidence", 0.7, "--send", "--json") == {"sent": 1}
+    assert list(cases(None, corpus, "referred")) == [wrong]
 
 
 def test_who_may_see_and_start_things(client, member, django_user_model, corpus, run):
