@@ -5,7 +5,7 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from annotation.formats.reader import read
 from benchmarks.ami import labelled_meetings
+from benchmarks.timing import header, row, seconds
 from modeling.dialogue import Conversation, Turn
 from modeling.pretrained import ENCODERS, load_encoder
 from modeling.you.embedding import embed
@@ -24,12 +25,6 @@ from tests.installation import Installation
 
 Row = tuple[str, float, str]  # what, seconds, remark
 PLAIN_BATCH = 16
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def timed_command(site: Installation, *arguments: object) -> tuple[float, str]:
@@ -105,7 +100,7 @@ def encoder(examples: list[Example], name: str) -> Iterator[Row]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.classifiers", description=__doc__)
     parser.add_argument("ami", type=Path, help="the AMI corpus, with its youUsages")
     parser.add_argument("chats", type=Path, help="conversations to predict on, in any format")
     parser.add_argument("--quick", action="store_true", help="2,000 mentions, and a small encoder")
@@ -115,9 +110,9 @@ def main() -> None:
         *commands(options.ami, options.chats, 2000 if options.quick else 100_000),
         *encoder(examples, ENCODERS[-1 if options.quick else 0]),
     ]
-    print(f"| On {os.cpu_count()} cores | Seconds | Peak memory, or speed |\n|---|--:|--:|")
+    print(header(f"On {os.cpu_count()} cores", "Seconds", "Peak memory, or speed"))
     for what, taken, remark in rows:
-        print(f"| {what} | {taken:.1f} | {remark} |")
+        print(row(what, f"{taken:.1f}", remark))
 
 
 if __name__ == "__main__":

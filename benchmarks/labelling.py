@@ -2,25 +2,27 @@
 
 import argparse
 import random
-import shutil
 import tempfile
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from uuid import uuid4
 
-import msgspec
 import numpy as np
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
 from benchmarks.peers.doccano import Doccano
-from benchmarks.peers.items import conversations
+from benchmarks.peers.items import conversations, write
 from benchmarks.peers.label_studio import LabelStudio
 from benchmarks.peers.potato import Potato
+from benchmarks.served import Served, chromium
+from benchmarks.timing import beside, header, repeated, row, seconds, shown
 from modeling.dialogue import SENSES, Conversation, Label
-from tests.crowd import label_during_import, session
-from tests.installation import Installation
+from tests.crowd import label_during_import
+
+PEERS = (LabelStudio, Potato, Doccano)
+PAINT, HTTP = "Key press to next item painted", "Fetch and save over HTTP"
+Timings = dict[str, list[float]]  # seconds, by what was timed
 
 # From the key that submits until the frame that shows another item. The start is kept in sessionStorage,
 # since one peer loads a new page for each item.
@@ -45,59 +47,34 @@ _STOPWATCH = """selector => {
 }"""
 
 
-class Deixis:
-    name, keys, item_selector = "Deixis", ("1",), "#stage .focus"
-
-    def __init__(self, site: Installation) -> None:
-        self.site, self.link = site, site.start()
-        self.http = session(site.run("token", "script", "--admin").stdout.strip())
-
-    def call(self, path: str, **body: object) -> dict:
-        response = self.http.post(f"{self.site.url}/api/v1/corpora/1/{path}/", json=body)
-        response.raise_for_status()
-        return response.json()
+class Deixis(Served):
+    keys, item_selector = ("1",), "#stage .focus"
 
     def fetch_and_save(self) -> None:
-        (item,) = self.call("queue", count=1)["items"]
-        self.call("labels", labels=[{"mention": item["id"], "label": "generic", "key": str(uuid4())}])
+        (item,) = self.call("POST", "corpora/1/queue/", json={"count": 1})["items"]
+        label = {"mention": item["id"], "label": SENSES[0], "key": str(uuid4())}
+        assert self.call("POST", "corpora/1/labels/", json={"labels": [label]})["stored"] == 1
 
     def open_screen(self, page: Page) -> None:
-        page.goto(self.link)
-        page.get_by_label("Username").fill("lead")
-        page.get_by_label("Password").fill("only for this benchmark")
-        page.get_by_role("button", name="Create account").click()
-        page.goto(f"{self.site.url}/corpora/1/label/")
+        self.sign_in(page)
+        page.goto(f"{self.url}/corpora/1/label/")
 
 
-def milliseconds(work: Callable[[], object], times: int) -> list[float]:
-    """The first, cold call is left out."""
+def key_to_paint(browser: Browser, tool: Deixis | LabelStudio | Potato, times: int) -> list[float]:
     taken = []
-    for _ in range(times + 1):
-        began = time.perf_counter()
-        work()
-        taken.append(1000 * (time.perf_counter() - began))
+    with browser.new_page() as page:
+        page.set_default_timeout(120_000)
+        page.add_init_script(f"({_STOPWATCH})({tool.item_selector!r})")
+        tool.open_screen(page)
+        page.wait_for_selector(tool.item_selector)
+        for _ in range(times + 1):
+            page.wait_for_timeout(400)  # so that each tool has finished with the item before
+            page.evaluate("delete sessionStorage.took; delete sessionStorage.pressed")
+            for key in tool.keys:
+                page.keyboard.press(key)
+            took = page.wait_for_function("() => Number(sessionStorage.took)", polling=100)
+            taken.append(took.json_value() / 1000)
     return taken[1:]
-
-
-def key_to_paint(page: Page, tool: Deixis | LabelStudio | Potato, times: int) -> list[float]:
-    page.set_default_timeout(120_000)
-    page.add_init_script(f"({_STOPWATCH})({tool.item_selector!r})")
-    tool.open_screen(page)
-    page.wait_for_selector(tool.item_selector)
-    taken = []
-    for _ in range(times + 1):
-        page.wait_for_timeout(400)  # so that each tool has finished with the item before
-        page.evaluate("delete sessionStorage.took; delete sessionStorage.pressed")
-        for key in tool.keys:
-            page.keyboard.press(key)
-        taken.append(page.wait_for_function("() => Number(sessionStorage.took)", polling=100).json_value())
-    page.goto("about:blank")
-    return taken[1:]
-
-
-def written(path: Path, records: Iterable[Conversation]) -> Path:
-    path.write_bytes(msgspec.json.Encoder().encode_lines(records))
-    return path
 
 
 def labelled(labels: int) -> Iterator[Conversation]:
@@ -114,53 +91,60 @@ def labelled(labels: int) -> Iterator[Conversation]:
         yield conversation
 
 
-def run(browser: Browser, folder: Path, count: int, times: int) -> None:
-    paint, http = {}, {}
-    site = Installation(folder / "deixis")
-    site.json("import", written(folder / "plain.jsonl", conversations(count)), "--corpus", "plain")
-    try:
-        deixis, page = Deixis(site), browser.new_page()
-        paint["Deixis"] = key_to_paint(page, deixis, 2 * times)
-        http["Deixis"] = milliseconds(deixis.fetch_and_save, 2 * times)
-        crowd = label_during_import(
-            site, 1, (written(folder / "labelled.jsonl", labelled(count)), "--corpus", "l")
-        )
-        report = milliseconds(
-            lambda: page.goto(f"{site.url}/corpora/2/agreement/", wait_until="domcontentloaded"), 3
-        )
-        assert page.get_by_text("Confusion matrix").is_visible()
-        page.close()
-    finally:
-        site.stop()
-    for peer in (LabelStudio, Potato, Doccano):
-        with peer.prepared(count) as tool, browser.new_page() as page:
-            if not isinstance(tool, Doccano):
-                paint[tool.name] = key_to_paint(page, tool, times)
-            if not isinstance(tool, Potato):
-                http[tool.name] = milliseconds(tool.fetch_and_save, times)
+def agreement_report(browser: Browser, deixis: Deixis) -> list[float]:
+    with browser.new_page() as page:
+        deixis.sign_in(page)
+        address = f"{deixis.url}/corpora/2/agreement/"
+        taken = [seconds(lambda: page.goto(address, wait_until="domcontentloaded")) for _ in range(4)]
+        assert "Krippendorff" in page.inner_text("main")
+    return taken
 
-    tools = ("Deixis", "Label Studio", "Potato", "doccano")
-    print(f"| At {count:,} mentions | {' | '.join(tools)} |\n|---|--:|--:|--:|--:|")
-    for title, timings in (("Key press to next item painted", paint), ("Fetch and save over HTTP", http)):
-        for name, percent in (("median", 50), ("p95", 95)):
-            ms = {tool: np.percentile(taken, percent) for tool, taken in timings.items()}
-            cells = [
-                f"{ms[tool]:,.0f} ms ({ms[tool] / ms['Deixis']:.1f}x)" if tool in ms else ""
-                for tool in tools[1:]
-            ]
-            print(f"| {title}, {name} | {ms['Deixis']:.1f} ms | {' | '.join(cells)} |")
-    print(f"| Agreement report on {count:,} labels, median | {np.median(report):,.0f} ms | | | |")
-    saves = f"{len(crowd.given):,} labels, {len(crowd.errors)} errors, {crowd.lost} lost"
-    slow = 1000 * np.percentile(crowd.seconds, 95)
-    print(f"| Twenty annotators during an import | {saves}; p95 of a save {slow:,.0f} ms | | | |")
+
+def of_deixis(browser: Browser, folder: Path, count: int, times: int) -> tuple[Timings, dict[str, str]]:
+    """With the figures that have no counterpart in the peers."""
+    plain, more = write(folder / "a.jsonl", conversations(count)), write(folder / "b.jsonl", labelled(count))
+    with Deixis(folder / "deixis") as deixis:
+        deixis.upload(plain, "plain")
+        timings = {PAINT: key_to_paint(browser, deixis, times), HTTP: repeated(deixis.fetch_and_save, times)}
+        # A count of stored labels shows that the quick screen did not skip its saves.
+        assert deixis.call("GET", "corpora/1/queue/")["labelled"] >= 2 * times
+        crowd = label_during_import(deixis.site, 1, (more, "--corpus", "labelled"))
+        first, *later = agreement_report(browser, deixis)
+    during = f"Twenty annotators during an import of {count:,} labels"
+    return timings, {
+        during: f"{len(crowd.given):,} labels, {len(crowd.errors)} errors, {crowd.lost} lost",
+        "A save of theirs, median": shown(np.median(crowd.seconds)),
+        "A save of theirs, p95": shown(np.percentile(crowd.seconds, 95)),
+        f"Agreement report on {count:,} labels, first visit": shown(first),
+        "The same, later visits, median": shown(np.median(later)),
+    }
+
+
+def of_peer(browser: Browser, peer: type[LabelStudio | Potato | Doccano], count: int, times: int) -> Timings:
+    timings = {}
+    with peer.prepared(count) as tool:
+        if not isinstance(tool, Doccano):
+            timings[PAINT] = key_to_paint(browser, tool, times)
+        if not isinstance(tool, Potato):
+            timings[HTTP] = repeated(tool.fetch_and_save, times)
+    return timings
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.labelling", description=__doc__)
     parser.add_argument("--quick", action="store_true", help="1,000 mentions and a few labels")
-    count, times = (1000, 3) if parser.parse_args().quick else (100_000, 25)
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        run(playwright.chromium.launch(executable_path=shutil.which("chromium")), Path(folder), count, times)
+    count, times = (1000, 3) if parser.parse_args().quick else (100_000, 40)
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        own, alone = of_deixis(browser, Path(folder), count, times)
+        peers = [of_peer(browser, peer, count, times) for peer in PEERS]
+    print(header(f"At {count:,} mentions", "Deixis", *(peer.title() for peer in PEERS)))
+    for what in (PAINT, HTTP):
+        for name, percent in (("median", 50), ("p95", 95)):
+            ours = np.percentile(own[what], percent)
+            cells = [beside(np.percentile(p[what], percent), ours) if what in p else "" for p in peers]
+            print(row(f"{what}, {name}", shown(ours), *cells))
+    for what, figure in alone.items():
+        print(row(what, figure, *[""] * len(PEERS)))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 """The same mentions for every tool: the sample's conversations, repeated until there are enough."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import cycle
 from pathlib import Path
 
+import msgspec
+
 import annotation
 from annotation.formats.reader import read
-from modeling.dialogue import Conversation, Turn
+from modeling.dialogue import SENSES, Conversation, Label, Turn
 
 _SAMPLE = Path(annotation.__file__).parent / "sample" / "conversations.jsonl"
 _CONTEXT = 2  # turns before the mention: fewer than Deixis shows, which favours the peers
@@ -20,6 +22,24 @@ def conversations(mentions: int) -> Iterator[Conversation]:
         turns = [Turn(t.speaker, f"{t.text} #{number}", mentions=t.mentions) for t in source.turns]
         mentions -= sum(len(turn.mentions) for turn in turns)
         yield Conversation(id=f"c{number}", turns=turns)
+
+
+def senses() -> Iterator[str]:
+    """A label for each mention in turn."""
+    return cycle(SENSES[:3])
+
+
+def labelled_once(mentions: int) -> Iterator[Conversation]:
+    labels = senses()
+    for conversation in conversations(mentions):
+        for turn in conversation.turns:
+            turn.labels = tuple(Label(m.start, m.end, "a", next(labels)) for m in turn.mentions)
+        yield conversation
+
+
+def write(path: Path, records: Iterable[Conversation]) -> Path:
+    path.write_bytes(msgspec.json.Encoder().encode_lines(records))
+    return path
 
 
 def peer_items(count: int) -> list[str]:

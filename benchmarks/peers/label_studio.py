@@ -1,4 +1,6 @@
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from playwright.sync_api import Page
 
@@ -10,7 +12,11 @@ _CHOICES = "".join(f'<Choice value="{sense}"/>' for sense in SENSES)
 _INTERFACE = (
     f'<View><Text name="text" value="$text"/><Choices name="sense" toName="text">{_CHOICES}</Choices></View>'
 )
-_TASKS_A_REQUEST = 20_000
+
+
+def _annotation(sense: str) -> dict[str, Any]:
+    chosen = {"from_name": "sense", "to_name": "text", "type": "choices", "value": {"choices": [sense]}}
+    return {"result": [chosen]}
 
 
 class LabelStudio(Peer):
@@ -34,19 +40,34 @@ class LabelStudio(Peer):
 
     def load(self, texts: Sequence[str]) -> None:
         self.call("POST", "/api/projects", json={"title": "Mentions", "label_config": _INTERFACE})
-        for start in range(0, len(texts), _TASKS_A_REQUEST):
-            tasks = [{"text": text} for text in texts[start : start + _TASKS_A_REQUEST]]
-            self.call("POST", "/api/projects/1/import", json=tasks)
+        if texts:
+            self.upload(json.dumps([{"text": text} for text in texts]).encode())
+
+    @staticmethod
+    def tasks(texts: Sequence[str], senses: Iterable[str]) -> bytes:
+        """A file of labelled items."""
+        pairs = zip(texts, senses, strict=False)
+        return json.dumps([{"data": {"text": t}, "annotations": [_annotation(s)]} for t, s in pairs]).encode()
+
+    def upload(self, tasks: bytes) -> None:
+        self.call("POST", "/api/projects/1/import", data=tasks, headers={"Content-Type": "application/json"})
+
+    def search(self, word: str, size: int) -> list[Any]:
+        """As its data manager asks."""
+        test = {"filter": "filter:tasks:data.text", "operator": "contains", "type": "String", "value": word}
+        query = json.dumps({"filters": {"conjunction": "and", "items": [test]}})
+        asked = {"project": 1, "page": 1, "page_size": size, "query": query}
+        return self.call("GET", "/api/tasks", params=asked)["tasks"]
+
+    def export(self) -> bytes:
+        """As its Export button asks."""
+        response = self.http.get(f"{self.url}/api/projects/1/export", params={"exportType": "JSON"})
+        response.raise_for_status()
+        return response.content
 
     def fetch_and_save(self) -> None:
         task = self.call("GET", "/api/projects/1/next")
-        result = {
-            "from_name": "sense",
-            "to_name": "text",
-            "type": "choices",
-            "value": {"choices": SENSES[:1]},
-        }
-        self.call("POST", f"/api/tasks/{task['id']}/annotations", json={"result": [result]})
+        self.call("POST", f"/api/tasks/{task['id']}/annotations", json=_annotation(SENSES[0]))
 
     def open_screen(self, page: Page) -> None:
         page.goto(f"{self.url}/user/login/")

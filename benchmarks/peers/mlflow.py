@@ -1,6 +1,7 @@
 """MLflow's tracking server, on SQLite."""
 
 import json
+import os
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
@@ -9,14 +10,14 @@ from benchmarks.peers.peer import Peer
 
 
 class MLflow(Peer):
-    name, venv, requirements = "MLflow", "mlflow", ("mlflow",)
+    name, venv, requirements = "MLflow", "mlflow", ["mlflow==3.19.0"]
 
     def start(self) -> None:
         self.environment |= {
             "MLFLOW_DISABLE_TELEMETRY": "true",
             "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
         }
-        address = ("--host", "127.0.0.1", "--port", self.port, "--workers", 1)
+        address = ("--host", "127.0.0.1", "--port", self.port, "--workers", os.cpu_count())
         self.serve("mlflow", "server", *address, "--backend-store-uri", "sqlite:///mlflow.db")
         self.experiment = self.post("experiments/create", name="runs")["experiment_id"]
 
@@ -35,6 +36,9 @@ class MLflow(Peer):
             ],
         )
         return run
+
+    def list_runs(self) -> None:
+        assert self.post("runs/search", experiment_ids=[self.experiment])["runs"]
 
     def comparison(self, runs: Sequence[str]) -> str:
         query = f"runs={quote(json.dumps(runs))}&experiments={quote(json.dumps([self.experiment]))}"

@@ -29,7 +29,7 @@ class Peer:
 
     name: str
     venv: str
-    requirements: Sequence[str]
+    requirements: Sequence[str]  # the first is the peer itself, at an exact version
 
     def __init__(self, home: Path) -> None:
         home.mkdir(parents=True, exist_ok=True)
@@ -45,8 +45,12 @@ class Peer:
         raise NotImplementedError
 
     def load(self, texts: Sequence[str]) -> None:
-        """Import one item for each text, by the peer's own import, and wait until they can be labelled."""
+        """Import one item for each text, by the peer's own import, and wait until it is done."""
         raise NotImplementedError
+
+    @classmethod
+    def title(cls) -> str:
+        return f"{cls.name} {cls.requirements[0].partition('==')[2]}"
 
     @classmethod
     def programs(cls) -> Path:

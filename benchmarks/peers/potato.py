@@ -42,7 +42,6 @@ class Potato(Peer):
     def load(self, texts: Sequence[str]) -> None:
         lines = (json.dumps({"id": str(number), "text": text}) for number, text in enumerate(texts))
         (self.home / "items.jsonl").write_text("\n".join(lines))
-        self.start()
 
     def open_screen(self, page: Page) -> None:
         page.goto(self.url)
