@@ -1,4 +1,4 @@
-"""Bootstrap intervals for agreement, with the two repairs that small samples need."""
+"""Bootstrap intervals for agreement, which claim no certainty from a few items that all agree."""
 
 from dataclasses import replace
 
@@ -7,7 +7,6 @@ import numpy as np
 from modeling.statistics.bootstrap import Units, resampled_totals, with_interval
 from modeling.statistics.figure import Figure
 
-_Z = 1.959964
 _ROUNDING = 1e-12
 
 
@@ -19,15 +18,12 @@ class Sample:
         by_unit = np.column_stack([units.sum(column) for column in sums.reshape(len(sums), -1).T])
         totals = np.vstack([by_unit.sum(axis=0), resampled_totals(by_unit)])
         self.totals = totals.reshape(-1, *sums.shape[1:])
-        sizes = np.bincount(units.index)
-        self.effective = sizes.sum() ** 2 / (sizes**2).sum()  # Kish: uneven units count as fewer
 
     def figure(self, observed: np.ndarray, expected: np.ndarray, reason: str = "") -> Figure:
         """1 - observed / expected disagreement, each given for every row of `totals`."""
         values = 1 - observed / np.where(expected > _ROUNDING, expected, np.nan)
         value = values[0]
-        widened = value + (values[1:] - value) * _widening(self.effective)
-        figure = with_interval(value, widened, self.items, self.units, reason)
+        figure = with_interval(value, values[1:], self.items, self.units, reason)
         if figure.low is None or figure.high is None:
             return figure
         floor = 0.0 if (expected == 1).all() else -1.0
@@ -40,10 +36,3 @@ class Sample:
         if figure.high - figure.low < _ROUNDING:
             return replace(figure, low=None, high=None, note="The labels vary too little for an interval.")
         return replace(figure, low=min(float(value), max(floor, figure.low)), high=min(1.0, figure.high))
-
-
-def _widening(units: float) -> float:
-    """A percentile interval from n units is too narrow by sqrt(n / (n - 1)) * t / z (Hesterberg 2015)."""
-    freedom = max(units - 1, 1)
-    t = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
-    return float(np.sqrt((freedom + 1) / freedom) * t / _Z)

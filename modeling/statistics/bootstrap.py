@@ -1,5 +1,6 @@
 """Percentile intervals for any statistic that is a function of sums over conversations."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from modeling.statistics.figure import Figure
 
 RESAMPLES = 1000
 FEWEST_CONVERSATIONS = 10
+Z = 1.959964  # 95% of a normal distribution lies within so many standard deviations
 _WEIGHTS_AT_ONCE = 4_000_000
 
 
@@ -63,5 +65,21 @@ def with_interval(value: float, resampled: np.ndarray, n: int, units: Units, rea
         return Figure(float(value), n=n, note="There is too little data for an interval.")
     dropped = len(resampled) - len(defined)
     notes = [units.note, f"{dropped} of {len(resampled)} resamples were undefined." if dropped else ""]
-    low, high = np.percentile(defined, [2.5, 97.5])
+    beyond = tail(effective_count(np.bincount(units.index)))
+    low, high = np.quantile(defined, [beyond, 1 - beyond])
     return Figure(float(value), float(low), float(high), n, note=" ".join(filter(None, notes)))
+
+
+def effective_count(sizes: np.ndarray) -> float:
+    """Kish's count of units with these sizes: uneven ones count as fewer."""
+    return float(sizes.sum() ** 2 / np.square(sizes).sum())
+
+
+def tail(units: float) -> float:
+    """The share of resamples to leave beyond each end of a 95% interval.
+
+    With 2.5%, an interval from n units is too narrow by sqrt(n / (n - 1)) * t / z.
+    """
+    freedom = max(units - 1, 1)
+    t = Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
+    return math.erfc(t * math.sqrt((freedom + 1) / freedom / 2)) / 2

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from modeling.statistics.bootstrap import effective_count, tail
 from modeling.statistics.figure import Figure
 from modeling.statistics.metric import Metric, ratio
 
@@ -85,7 +86,7 @@ class _Sample:
         standing = untested(self.seeds)
         if len(self.seeds) == 1 or self.seeds[0].figure.low is None:
             return standing
-        low, high = _interval(self.resampled)
+        low, high = _interval(self.resampled, tail(effective_count(self.sums[:, 0, 1])))
         return replace(standing, figure=replace(standing.figure, low=low, high=high))
 
     def seed_error(self, rng: np.random.Generator) -> np.ndarray | float:
@@ -95,10 +96,12 @@ class _Sample:
 
     def less(self, other: "_Sample") -> Difference:
         value, n = float(self.values.mean() - other.values.mean()), self.seeds[0].figure.n
-        units = np.count_nonzero(self.sums[..., 1].any(axis=1) | other.sums[..., 1].any(axis=1))
-        if units < 2:
+        sizes = self.sums[..., 1].mean(axis=1) + other.sums[..., 1].mean(axis=1)
+        if np.count_nonzero(sizes) < 2:
             return Difference(Figure(value, n=n, note="There is too little data for an interval."))
-        resampled = value + (self.resampled - other.resampled - value) * _widening(int(units))
+        resampled = value + (self.resampled - other.resampled - value) * _widening(
+            max(2, effective_count(sizes))
+        )
         rng = np.random.default_rng(2)
         resampled += self.seed_error(rng) - other.seed_error(rng)
         resampled = resampled[np.isfinite(resampled)]
@@ -141,12 +144,12 @@ def _weights(units: int) -> np.ndarray:
 
 
 @lru_cache(maxsize=16)
-def _widening(units: int) -> np.ndarray:
+def _widening(units: float) -> np.ndarray:
     """The bootstrap is too narrow on few units. This widens it as Student's t widens the normal."""
     return np.sqrt(units / np.random.default_rng(1).chisquare(units - 1, RESAMPLES))
 
 
-def _interval(resampled: np.ndarray) -> tuple[float, float]:
+def _interval(resampled: np.ndarray, beyond: float = ALPHA / 2) -> tuple[float, float]:
     ordered = np.sort(resampled[np.isfinite(resampled)])  # quicker than np.percentile
-    tail = int(len(ordered) * ALPHA / 2)
-    return float(ordered[tail]), float(ordered[-1 - tail])
+    cut = int(len(ordered) * beyond)
+    return float(ordered[cut]), float(ordered[-1 - cut])

@@ -1,12 +1,14 @@
 """How well predicted classes match gold."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from modeling.statistics.bootstrap import Units, resampled_totals, with_interval
 from modeling.statistics.metric import Metric, ratio_metric, signature_of
+from modeling.statistics.shares import without_certainty
 from modeling.you.examples import Example
 from modeling.you.folds import conversation_numbers
 from modeling.you.tasks import Task
@@ -24,6 +26,12 @@ class Scorer:
         self.signature = signature_of(task.classes, items, gold.tolist())
 
     def metrics(self, predicted: np.ndarray) -> dict[str, Metric]:
+        return {
+            name: replace(metric, figure=without_certainty(metric.figure, self.units))
+            for name, metric in self._resampled(predicted).items()
+        }
+
+    def _resampled(self, predicted: np.ndarray) -> dict[str, Metric]:
         accuracy = self.mean(predicted == self.gold)
         if not (name := self.task.positive):
             return {"accuracy": accuracy, **self._averaged(predicted)}
@@ -38,7 +46,7 @@ class Scorer:
 
     def majority(self) -> dict[str, Metric]:
         """The paper's baseline: always the commonest class of the mentions that are measured."""
-        return self.metrics(np.full_like(self.gold, np.bincount(self.gold).argmax()))
+        return self._resampled(np.full_like(self.gold, np.bincount(self.gold).argmax()))
 
     def summary(self, probabilities: np.ndarray) -> tuple[dict[str, Metric], dict[str, Any]]:
         """A run's metrics, and the details for its page."""

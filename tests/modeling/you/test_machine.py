@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn import metrics
 from sklearn.svm import SVC
+from statsmodels.stats.proportion import proportion_confint
 
 from modeling.dialogue import Prosody
 from modeling.you.calibration import calibrate
@@ -72,3 +73,9 @@ def test_folds_keep_their_units_whole(count, unit, whole):
     folds = make_folds(examples, np.arange(len(examples)), 4, seed=0)
     assert (folds.unit, set(folds.of)) == (unit, {0, 1, 2, 3})
     assert len(set(zip(map(whole, examples), folds.of, strict=True))) == len(set(map(whole, examples)))
+
+
+def test_a_dozen_right_answers_claim_no_certainty():
+    gold = np.arange(12) % 2
+    accuracy = Scorer(EXAMPLES, gold, TASKS["two-way"]).metrics(gold)["accuracy"].figure
+    assert (accuracy.low, accuracy.high) == pytest.approx(proportion_confint(12, 12, method="wilson"))
