@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import cast
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -13,7 +14,7 @@ from annotation.models import Corpus, Mention
 from modeling.errors import InputError
 from modeling.models import get_model
 from modeling.progress import Progress
-from modeling.you.settings import SETTINGS
+from modeling.you.settings import SvmSettings
 from worker import jobs, storage
 from worker.foreground import run_now
 from worker.kinds.audio import AUDIO
@@ -31,13 +32,17 @@ def require_classifier(run: Run) -> None:
 
 def require_predictor(run: Run) -> None:
     require_classifier(run)
-    SETTINGS[run.model].parse(run.settings).check_can_predict()
+    _settings(run).check_can_predict()
+
+
+def _settings(run: Run) -> SvmSettings:
+    return cast(SvmSettings, run.definition.settings.parse(run.settings))
 
 
 def predictors(actor: Actor, corpus: Corpus) -> list[Run]:
     """The runs that can predict: the corpus's own first, and among those the newest."""
     runs = runs_for(actor).filter(family="classifier").select_related("corpus").defer("curves", "checksums")
-    usable = (run for run in runs if not SETTINGS[run.model].parse(run.settings).oracle)
+    usable = (run for run in runs if not _settings(run).oracle)
     return sorted(usable, key=lambda run: run.corpus_id != corpus.pk)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from modeling.dialogue import Conversation
 from modeling.models import Model, Outcome, Workspace
-from modeling.you.settings import SETTINGS, SvmSettings
+from modeling.you.settings import EncoderSettings, LexicalSettings, SvmSettings
 
 
 def _train(conversations: Sequence[Conversation], settings: SvmSettings, workspace: Workspace) -> Outcome:
@@ -21,17 +21,25 @@ def _evaluate(
     return evaluate(conversations, split, scorer, workspace)
 
 
-def _classifier(position: int, name: str, title: str, summary: str) -> Model:
-    return Model(name, title, summary, "classifier", position, SETTINGS[name], _train, _evaluate)
+def classifier(position: int, name: str, title: str, summary: str, settings: type[SvmSettings]) -> Model:
+    """Each classifier has a class of `settings` to itself, which says what features it adds."""
+    return Model(name, title, summary, "classifier", position, settings, _train, _evaluate)
 
 
-SVM = _classifier(0, "svm", "SVM", "The paper's RBF support vector machine, on the features of its Table 2.")
-LEXICAL = _classifier(
-    1, "svm-lexical", "Lexical SVM", "Adds the words around the mention and in neighbouring turns."
+SVM = classifier(
+    0, "svm", "SVM", "The paper's RBF support vector machine, on the features of its Table 2.", SvmSettings
 )
-ENCODER = _classifier(
+LEXICAL = classifier(
+    1,
+    "svm-lexical",
+    "Lexical SVM",
+    "Adds the words around the mention and in neighbouring turns.",
+    LexicalSettings,
+)
+ENCODER = classifier(
     2,
     "encoder",
     "Encoder",
     "Reads the dialogue with a pretrained encoder. The most accurate, and the slowest.",
+    EncoderSettings,
 )

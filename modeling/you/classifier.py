@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -11,13 +11,14 @@ from safetensors import SafetensorError
 
 from modeling.dialogue import Conversation
 from modeling.errors import InputError
+from modeling.models import all_models
 from modeling.progress import Progress, silent
 from modeling.you import machine_file
 from modeling.you.acts import tagset_of
-from modeling.you.examples import Example, examples_in
+from modeling.you.examples import Example, by_conversation, examples_in
 from modeling.you.features import Features, describe
 from modeling.you.machine import Machine
-from modeling.you.settings import SETTINGS, SvmSettings
+from modeling.you.settings import SvmSettings
 from modeling.you.tasks import TASKS
 
 VERSION = 1
@@ -70,7 +71,7 @@ class Classifier:
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        model = next(name for name, settings in SETTINGS.items() if settings is type(self.settings))
+        model = next(name for name, each in all_models().items() if each.settings is type(self.settings))
         machines = {
             name: machine_file.write(m, folder / f"{name}.safetensors") for name, m in self.machines.items()
         }
@@ -89,7 +90,8 @@ class Classifier:
                 for name in ("plain", "tagged")
                 if name in stored["machines"]
             }
-            return cls(SETTINGS[stored["model"]].parse(stored["settings"]), machines, stored["tagsets"])
+            settings: Any = all_models()[stored["model"]].settings.parse(stored["settings"])
+            return cls(settings, machines, stored["tagsets"])
         except (OSError, KeyError, TypeError, ValueError, msgspec.DecodeError, SafetensorError) as error:
             raise InputError("The classifier's files are missing or damaged. Train it again.") from error
 
@@ -103,9 +105,10 @@ def likeliest(
 
 def machine_names(examples: Sequence[Example], tagsets: Sequence[str]) -> list[str]:
     """Which machine judges each example."""
-    conversations = {id(example.conversation): example.conversation for example in examples}
-    names = {key: "tagged" if tagset_of(c) in tagsets else "plain" for key, c in conversations.items()}
-    return [names[id(example.conversation)] for example in examples]
+    names = []
+    for conversation, group in by_conversation(examples):
+        names += ["tagged" if tagset_of(conversation) in tagsets else "plain"] * len(group)
+    return names
 
 
 def _batches(conversations: Iterable[Conversation]) -> Iterator[list[Conversation]]:

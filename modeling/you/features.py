@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +11,9 @@ from scipy import sparse
 
 from modeling.dialogue import Prosody
 from modeling.progress import Progress, silent
-from modeling.you import embedding, lexical_features
-from modeling.you.examples import Example
+from modeling.you.examples import Example, by_conversation
 from modeling.you.paper_features import COARSE_DA, OF_UTTERANCE, oracle_context
-from modeling.you.settings import EncoderSettings, SvmSettings
+from modeling.you.settings import SvmSettings
 from modeling.you.tasks import TASKS
 
 # Beside richer blocks, each of the paper's groups has this share of the squared distance.
@@ -36,11 +34,8 @@ class Features:
 def blocks_of(settings: SvmSettings, tags: bool) -> Weights:
     """What a machine is shown. Without act `tags`, the question flag stands in for them."""
     groups = [COARSE_DA if group == "DA" and not tags else group for group in settings.features]
-    if isinstance(settings, EncoderSettings):
-        return {**dict.fromkeys(groups, PAPER_WEIGHT), **embedding.WEIGHTS}
-    if settings.lexical:
-        return {**dict.fromkeys(groups, PAPER_WEIGHT), **lexical_features.WEIGHTS}
-    return dict.fromkeys(groups)
+    added = settings.added_blocks()
+    return {**dict.fromkeys(groups, PAPER_WEIGHT if added else None), **added}
 
 
 def all_blocks(settings: SvmSettings) -> Weights:
@@ -56,27 +51,23 @@ def describe(
 ) -> Features:
     """`examples` are all the mentions of their conversations, in order."""
     wanted = set(blocks)
-    named = wanted & {*OF_UTTERANCE, *lexical_features.WEIGHTS, "Ctxt"}
+    named = wanted & {*OF_UTTERANCE, "Ctxt"}
     names: dict[str, list[list[str]]] = {block: [] for block in named}
-    for _, same in groupby(examples, key=lambda example: id(example.conversation)):
-        group = list(same)
-        conversation = group[0].conversation
+    for conversation, group in by_conversation(examples):
         for block in wanted & OF_UTTERANCE.keys():
             of_utterance = cache(partial(OF_UTTERANCE[block], conversation))
             names[block] += [of_utterance(example.position) for example in group]
         if "Ctxt" in wanted:
             contexts = oracle_context(conversation, TASKS[settings.task].class_of)
             names["Ctxt"] += [contexts[example.position] for example in group]
-        if wanted >= lexical_features.WEIGHTS.keys():
-            for found in lexical_features.lexical(conversation, group):
-                for block, values in found.items():
-                    names[block].append(values)
     numbers = {}
     if "Prosodic" in wanted:
         numbers["Prosodic"] = np.array([astuple(e.mention.prosody or Prosody()) for e in examples], float)
-    if isinstance(settings, EncoderSettings):
-        vectors = embedding.embed(examples, settings.encoder, cache_folder, progress)
-        numbers.update(zip(embedding.WEIGHTS, vectors.swapaxes(0, 1), strict=True))
+    for block, values in settings.added_features(examples, cache_folder, progress).items():
+        if isinstance(values, np.ndarray):
+            numbers[block] = values
+        else:
+            names[block] = values
     return Features(names, numbers, _neighbours(examples))
 
 

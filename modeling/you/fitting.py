@@ -6,6 +6,7 @@ import numpy as np
 
 from modeling.you.acts import tagset_of
 from modeling.you.classifier import Classifier, machine_names
+from modeling.you.examples import by_conversation
 from modeling.you.features import Features, blocks_of
 from modeling.you.settings import SvmSettings
 from modeling.you.study import Study
@@ -54,5 +55,4 @@ def classify(
 
 def learnt_tagsets(study: Study, train: np.ndarray) -> list[str]:
     examples = (study.examples[row] for row in study.labelled(train))
-    conversations = {id(example.conversation): example.conversation for example in examples}
-    return sorted({tagset for c in conversations.values() if (tagset := tagset_of(c)) is not None})
+    return sorted({tagset for c, _ in by_conversation(examples) if (tagset := tagset_of(c)) is not None})

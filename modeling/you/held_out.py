@@ -8,7 +8,7 @@ import numpy as np
 
 from modeling.dialogue import Conversation
 from modeling.statistics.metric import signature_of
-from modeling.you.examples import Example
+from modeling.you.examples import Example, by_conversation
 
 FILE = "held_out.json"
 
@@ -42,7 +42,7 @@ def write(
     probabilities: np.ndarray,
     measured: np.ndarray,
 ) -> None:
-    digest = digests({id(example.conversation): example.conversation for example in examples}.values())
+    digest = digests(conversation for conversation, _ in by_conversation(examples))
     chosen, counted = probabilities.argmax(axis=1), set(measured.tolist())
     mentions = [
         HeldOut(

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import chain, pairwise
 
 from modeling.dialogue import Conversation, Turn
-from modeling.you.examples import Example
+from modeling.you.examples import Example, by_conversation
 from modeling.you.tokens import tokens
 
 # Each block's share of the squared distance between two mentions.
@@ -16,8 +16,13 @@ _FILLERS = ("uh", "um", ",")
 _REACH = 500  # characters of one turn, so that a pasted log costs no more than a sentence
 
 
-def lexical(conversation: Conversation, examples: Sequence[Example]) -> Iterator[dict[str, list[str]]]:
-    """The names in each block, for the examples of one conversation."""
+def lexical(examples: Sequence[Example]) -> dict[str, list[list[str]]]:
+    """For each block, the names that each example has in it."""
+    found = [names for each in by_conversation(examples) for names in _within(*each)]
+    return {block: [names[block] for names in found] for block in WEIGHTS}
+
+
+def _within(conversation: Conversation, examples: Sequence[Example]) -> Iterator[dict[str, list[str]]]:
     turns = conversation.turns
 
     @cache

@@ -1,12 +1,11 @@
 """The stretches of dialogue that an encoder reads. Nearby mentions share one, and so one pass."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from modeling.dialogue import Conversation
-from modeling.you.examples import Example
+from modeling.you.examples import Example, by_conversation
 
 # In characters: the context before a passage's first mention and after its last, and the most between them.
 BEFORE, AFTER, BETWEEN = 280, 160, 400
@@ -20,9 +19,8 @@ class Passage(NamedTuple):
 
 def passages(examples: Sequence[Example]) -> Iterator[Passage]:
     """Passages that between them hold each example once, in order."""
-    for _, same in groupby(examples, key=lambda example: id(example.conversation)):
-        group = list(same)
-        script, starts = _script(group[0].conversation)
+    for conversation, group in by_conversation(examples):
+        script, starts = _script(conversation)
         places = [starts[example.position] + example.mention.start for example in group]
         shared = [places[0]]
         for place in places[1:]:

@@ -39,10 +39,16 @@ def prosodic_ablation(study: Study, progress: Progress) -> Ablation:
 
 
 def contrasts(study: Study) -> list[Contrast]:
-    rows = [row for row in study.labelled(study.rows) if study.examples[row].mention.prosody]
-    referential = study.gold[rows] == study.task.classes.index("referential")
+    """An utterance's own measures count once for each class in it, however many mentions it has."""
+    mentions = [row for row in study.labelled(study.rows) if study.examples[row].mention.prosody]
+    utterances = {
+        (id(study.examples[row].conversation), study.examples[row].position, study.gold[row]): row
+        for row in mentions
+    }
     found = []
-    for field, measure in MEASURES.items() if rows else ():
+    for field, measure in MEASURES.items() if mentions else ():
+        rows = mentions if field.startswith("word") else list(utterances.values())
+        referential = study.gold[rows] == study.task.classes.index("referential")
         values = np.array([getattr(study.examples[row].mention.prosody, field) for row in rows], float)
         first, second = values[referential & ~np.isnan(values)], values[~referential & ~np.isnan(values)]
         with warnings.catch_warnings(action="ignore"):  # too few values, or equal ones, give NaN

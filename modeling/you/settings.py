@@ -1,12 +1,17 @@
-"""What can be chosen when training a classifier."""
+"""What can be chosen when training a classifier, and what each classifier adds to the paper's features."""
 
-from typing import Annotated, ClassVar, Literal, get_args
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta
 
 from modeling.errors import InputError
 from modeling.pretrained import ENCODERS
+from modeling.progress import Progress
 from modeling.settings import Settings
+from modeling.you import lexical_features
+from modeling.you.examples import Example
 from modeling.you.tasks import TaskName
 
 Group = Literal["Sent", "POS", "DA", "Q_DA", "Ctxt", "QM", "Prosodic"]
@@ -25,8 +30,6 @@ Cost = Annotated[
 
 
 class SvmSettings(Settings, frozen=True, kw_only=True):
-    lexical: ClassVar[bool] = False
-
     task: Annotated[
         TaskName,
         Meta(
@@ -56,6 +59,16 @@ class SvmSettings(Settings, frozen=True, kw_only=True):
         ),
     ] = 5
 
+    def added_blocks(self) -> Mapping[str, float]:
+        """The blocks of features beyond the paper's, each with its share of the squared distance."""
+        return {}
+
+    def added_features(
+        self, examples: Sequence[Example], cache: Path | None, progress: Progress
+    ) -> Mapping[str, Any]:
+        """For each of those blocks, an array [examples, d] or each example's list of names."""
+        return {}
+
     @property
     def oracle(self) -> bool:
         return "Ctxt" in self.features
@@ -68,21 +81,33 @@ class SvmSettings(Settings, frozen=True, kw_only=True):
 
 
 class LexicalSettings(SvmSettings, frozen=True, kw_only=True):
-    lexical: ClassVar[bool] = True
-
     cost: Cost = 3.0
+
+    def added_blocks(self) -> Mapping[str, float]:
+        return lexical_features.WEIGHTS
+
+    def added_features(
+        self, examples: Sequence[Example], cache: Path | None, progress: Progress
+    ) -> Mapping[str, Any]:
+        return lexical_features.lexical(examples)
 
 
 class EncoderSettings(SvmSettings, frozen=True, kw_only=True):
     cost: Cost = 3.0
     encoder: Annotated[
         str,
-        Meta(min_length=1, max_length=500, title="Encoder", description="It is downloaded on first use."),
+        Meta(min_length=1, max_length=250, title="Encoder", description="It is downloaded on first use."),
     ] = ENCODERS[0]
 
+    def added_blocks(self) -> Mapping[str, float]:
+        from modeling.you.embedding import WEIGHTS
 
-SETTINGS: dict[str, type[SvmSettings]] = {
-    "svm": SvmSettings,
-    "svm-lexical": LexicalSettings,
-    "encoder": EncoderSettings,
-}
+        return WEIGHTS
+
+    def added_features(
+        self, examples: Sequence[Example], cache: Path | None, progress: Progress
+    ) -> Mapping[str, Any]:
+        from modeling.you.embedding import embed
+
+        vectors = embed(examples, self.encoder, cache, progress)
+        return dict(zip(self.added_blocks(), vectors.swapaxes(0, 1), strict=True))

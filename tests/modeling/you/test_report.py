@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 from statsmodels.stats.weightstats import ttest_ind
 
-from modeling.dialogue import Prosody
+from modeling.dialogue import Conversation, Prosody
+from modeling.you.prosodic_tables import contrasts
 from modeling.you.report import TABLE_3, report
+from modeling.you.settings import SvmSettings
+from modeling.you.study import Study
 from modeling.you.uncertainty import judge
-from tests.senses import meetings, mentions_of
+from tests.senses import meetings, mentions_of, said
 
 
 def accuracies(ablation):
@@ -57,6 +60,14 @@ def test_tables_4_and_5_use_the_conversations_with_audio():
     )
     assert pitch.p < 1e-9
     assert (duration.generic, duration.p) == (None, None)
+
+
+def test_table_5_counts_an_utterance_once():
+    turns = [said("you and you", sense) for sense in ["generic", "singular"] * 4]
+    for number, mention in enumerate(mentions_of([Conversation(turns=turns)])):
+        mention.prosody = Prosody(word_pitch=100 + number, utterance_pitch=100 + number // 2)
+    found = contrasts(Study([Conversation(turns=turns)], SvmSettings()))
+    assert (found[0].generic_count, found[3].generic_count) == (8, 4)
 
 
 def test_section_8_never_tests_on_what_it_trained_on():
