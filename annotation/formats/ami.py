@@ -52,8 +52,9 @@ def _turns(speaker: str, layers: Layers, reading: Reading) -> Iterator[Turn]:
     roots = {name: reading.enter(layers[name]()).xml() for name in _needed(layers)}
     words = list(roots["words"])
     index = {word.get(f"{_NITE}id", ""): number for number, word in enumerate(words)}
-    usages = {number: usage for usage in roots.get("you", ()) for number in _covered(usage, index)}
-    units = [(unit, _covered(unit, index)) for unit in roots.get("dialog-act", roots.get("segments", ()))]
+    usages = {number: usage for usage in roots.get("you", ()) for number in _covered(usage, index, reading)}
+    marked = roots.get("dialog-act", roots.get("segments", ()))
+    units = [(unit, _covered(unit, index, reading)) for unit in marked]
     units += [(Element("rest"), run) for run in _left_over(words, units)]
     for unit, numbers in sorted(units, key=lambda pair: pair[1][:1]):
         turn, spans = _join(speaker, words, numbers)
@@ -76,13 +77,14 @@ def _type(element: Element) -> str:
     return "" if pointer is None else "".join(_IDS.findall(pointer.get("href", "")))
 
 
-def _covered(element: Element, index: dict[str, int]) -> list[int]:
+def _covered(element: Element, index: dict[str, int], reading: Reading) -> list[int]:
     numbers: list[int] = []
     for child in element.iterfind(f"{_NITE}child"):
         ends = _IDS.findall(child.get("href", ""))
         if not ends or any(end not in index for end in ends):
-            raise InputError(f"{element.get(f'{_NITE}id')} points at words that this file does not have.")
-        numbers += range(index[ends[0]], index[ends[-1]] + 1)
+            reading.skip("An act or label points at missing words", element.get(f"{_NITE}id", ""))
+        else:
+            numbers += range(index[ends[0]], index[ends[-1]] + 1)
     return numbers
 
 

@@ -6,13 +6,15 @@ import io
 import lzma
 import os
 import re
+import stat
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
 
 from annotation.formats import limits
@@ -21,55 +23,69 @@ from modeling.errors import InputError
 
 DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError)
 _COMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip, b"BZh91AY": bz2, b"\xfd7zXZ\0": lzma}
+_OFFICE = {"xl/workbook.xml", "xl/workbook.bin", "content.xml", "word/document.xml"}
 _ESCAPING = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
 _CLUTTER = re.compile(r"(^|/)(\.[^/]|__MACOSX/|~\$)")
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file that the user gave."""
+    """A file or folder that the user gave."""
 
     name: str
     size: int
     open: Callable[[], IO[bytes]]
     picked: bool = True  # by itself, not as one of a folder's
+    folder: Path | None = None  # listed as it is read, since it may hold millions of files
 
 
 def sources_at(paths: Sequence[Path | str]) -> list[Source]:
-    """Each name begins with the folder's, since Ubuntu dialogues are told apart by it."""
+    """A file's name begins with its folder's, since Ubuntu dialogues are told apart by it."""
     sources = []
     for given in paths:
         path = Path(os.path.abspath(given))  # noqa: PTH100  resolve() would rename a link
-        if not path.exists():
+        if not str(given) or not path.exists():
             raise InputError(f"There is no file or folder {given}.")
-        root = path.parent if path.is_dir() else path.parent.parent
-        found = [path]
         if path.is_dir():
-            found = sorted(file for file in path.rglob("*") if file.is_file())
-            found = [file for file in found if not _CLUTTER.search(file.relative_to(path).as_posix())]
-        sources += [
-            Source(
-                file.relative_to(root).as_posix(), file.stat().st_size, partial(file.open, "rb"), file is path
-            )
-            for file in found
-        ]
+            size = sum(file.size for file in _files_in(str(path), ""))
+            sources.append(Source(_printable(path.name), size, io.BytesIO, folder=path))
+        else:
+            name = _printable(path.relative_to(path.parent.parent).as_posix())
+            sources.append(Source(name, path.stat().st_size, partial(path.open, "rb")))
     return sources
+
+
+def _files_in(folder: str, name: str) -> Iterator[Source]:
+    """In the order of their names. Links to folders are not followed, as they can form a ring."""
+    for own in sorted(os.listdir(folder)):  # noqa: PTH208  paths cost more than the files' reading
+        path, inner = f"{folder}/{own}", f"{name}/{_printable(own)}"
+        if _CLUTTER.search(f"{own}/"):
+            continue
+        if os.path.isfile(path):  # noqa: PTH113
+            yield Source(inner, os.path.getsize(path), partial(open, path, "rb"), False)  # noqa: PTH202
+        elif stat.S_ISDIR(os.lstat(path).st_mode):
+            yield from _files_in(path, inner)
+
+
+def _printable(name: str) -> str:
+    return os.fsencode(name).decode(errors="replace")
 
 
 def walk(sources: Sequence[Source]) -> Iterator[InputFile]:
     """Every file in the sources. Each can be read until the next is asked for."""
     total, done = sum(source.size for source in sources) or 1, 0
-    for source in sources:
-        try:
-            with source.open() as stream:
-                file = InputFile(source.name, stream, partial(lambda at, n: (at + n) / total, done))
-                file.picked = source.picked
-                yield from _unpack(file, _Allowance(source.size), depth=0)
-        except DAMAGE as error:
-            raise InputError(f"{source.name} is damaged or cut short ({error}).") from None
-        except PermissionError:
-            raise InputError(f"You do not have permission to read {source.name}.") from None
-        done += source.size
+    for given in sources:
+        for source in _files_in(str(given.folder), given.name) if given.folder else [given]:
+            try:
+                with source.open() as stream:
+                    file = InputFile(source.name, stream, partial(lambda at, n: (at + n) / total, done))
+                    file.picked = source.picked
+                    yield from _unpack(file, _Allowance(source.size), depth=0)
+            except DAMAGE as error:
+                raise InputError(f"{source.name} is damaged or cut short ({error}).") from None
+            except PermissionError:
+                raise InputError(f"You do not have permission to read {source.name}.") from None
+            done += source.size
 
 
 class _Allowance:
@@ -124,6 +140,11 @@ def _unpack(file: InputFile, allowance: _Allowance, depth: int) -> Iterator[Inpu
 
 def _decompressed(file: InputFile, allowance: _Allowance) -> Iterator[InputFile]:
     module = next(module for magic, module in _COMPRESSORS.items() if file.head.startswith(magic))
+    # A trial run over the first megabyte finds a bomb before the slow work of parsing it begins.
+    trial = _Allowance(len(start := file.head[: limits.MB]))
+    with suppress(*DAMAGE, OSError), module.open(io.BytesIO(start)) as stream:
+        while block := stream.read(limits.MB):
+            trial.spend(file.name, len(block))
     with module.open(file.open()) as stream:
         metered = io.BufferedReader(_Metered(stream, partial(allowance.spend, file.name)), limits.MB)
         inner = InputFile(re.sub(r"\.(gz|bz2|xz)$", "", file.name), metered, lambda _: file.fraction())
@@ -137,16 +158,15 @@ def _zip_members(file: InputFile, allowance: _Allowance, seekable: bool) -> Iter
     if not seekable and not file.small:
         file.head = file.content()
     with zipfile.ZipFile(file.stream if seekable and not file.small else io.BytesIO(file.head)) as archive:
-        members = sorted(archive.infolist(), key=lambda member: PurePosixPath(member.filename).parts)
+        members = sorted(archive.infolist(), key=lambda member: member.filename.split("/"))
         allowance.spend(file.name, sum(member.file_size for member in members), len(members))
-        if {"xl/workbook.xml", "content.xml", "word/document.xml"} & set(archive.namelist()):
+        if any(member.filename in _OFFICE for member in members):
             if seekable:
                 file.stream.seek(len(file.head))
             yield file  # an office document
             return
-        named = [(_safe_name(file, member.filename), member) for member in members]
-        done = 0
-        for name, member in named:
+        names, done = [_safe_name(file, member.filename) for member in members], 0
+        for name, member in zip(names, members, strict=True):
             if name and not member.is_dir():
                 try:
                     stream = archive.open(member)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+from annotation.formats import limits
 from annotation.formats.files import InputFile
 from modeling.dialogue import Conversation
 
@@ -47,6 +48,7 @@ class Reading:
     skips: list[Skip] = field(default_factory=list)  # the first hundred for each reason
     headers: list[str] = field(default_factory=list)  # of the first table
     guessed: dict[str, str] = field(default_factory=dict)  # the header used for each field in it
+    doubtful: bool = False  # a file was left out that a second look would have taken
     _names: set[str] = field(default_factory=set)
 
     @property
@@ -64,7 +66,7 @@ class Reading:
 
     def name_after(self, file: InputFile) -> str:
         """An id for a file's one conversation: its name, with folders where another file has the same."""
-        name = file.path.stem if file.path.stem not in self._names else file.name
+        name = file.path.stem if file.path.stem not in self._names else file.name[-limits.NAME :]
         self._names.add(name)
         return name
 
@@ -76,8 +78,8 @@ class Format:
     recognise: Callable[[InputFile], bool]
     read: Callable[[InputFile, Reading], Iterator[Conversation]]
     vague: int = 0  # formats that fit many files are tried last
-    # A second look at a file that the user picked out, where nothing recognised it. In a folder, such
-    # a file is more likely to be notes or metadata.
+    # A second look at a file that nothing recognised. In a folder, beside files that were recognised,
+    # it is more likely to be notes or metadata, and is left out.
     guess: Callable[[InputFile], bool] = lambda file: False
 
 

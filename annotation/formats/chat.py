@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from annotation.formats.base import Format, Reading
 from annotation.formats.files import InputFile
-from annotation.formats.speech import tidy
+from annotation.formats.speech import NO_WORDS, tidy
 from modeling.dialogue import Conversation, Turn
 
 _MAIN = re.compile(r"\*([^\s:]{1,40}):")
@@ -14,7 +14,7 @@ _NOT_SAID = re.compile(
     r"\(\([^()]*\)\)|\([\s.:\d]*\)|\[[^\[\]]*\]"  # comments, pauses, unheard stretches and codes
     r"|(?<!\S)(?:&[=*{}]\S*|0\w*|xxx|yyy|www)(?!\w)|@[\w:$]+"  # events, omitted or unclear words, word codes
     r"|(?<!\S)(?:&[-+~]?|\+[/.\"!?+,^<]*(?=[.?!](?:\s|$))|\+[\"+,^<≈≋]+)"  # fillers' signs, linkers, endings
-    r"|[<>()⌈⌉⌊⌋↑↓↗↘→⇗⇘≈≋∆∇°◉∙‡„☺⁎∬§]|(?<=[^\W\d]):+(?=\w)|(?<=\w):+"
+    r"|[<>()⌈⌉⌊⌋↑↓↗↘→⇗⇘≈≋∆∇°◉∙‡„☺⁎∬§▔▁∞↻⤇⤆≠⁇∾ˈˌ]|(?<=\w)\^(?=\w)|↫[^↫]*↫|(?<=[^\W\d]):+(?=\w)|(?<=\w):+"
 )
 
 
@@ -39,7 +39,7 @@ def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
             start, end = (times[0], times[-1]) if len(times) > 1 else (None, None)
             turns.append(Turn(main[1], text, start_time=start, end_time=end))
         else:
-            reading.skip("The unit has no words")
+            reading.skip(NO_WORDS)
     reading.line = None
     yield Conversation(id=reading.name_after(file), spoken=True, turns=turns)
 

@@ -6,32 +6,31 @@ from typing import Any
 
 from annotation.formats.base import Format, Reading
 from annotation.formats.files import InputFile
-from annotation.formats.records import json_records
+from annotation.formats.records import first_keys, json_records
 from annotation.formats.speech import UNKNOWN
 from annotation.formats.spelling import known_split
 from modeling.dialogue import POSTER, RESPONDER, Conversation, Turn
 from modeling.errors import InputError
 
-_LISTS = ("messages", "conversations", "conversation")
+_LISTS = ("messages", "chat_messages", "conversations", "conversation", "dialogue", "dialog", "utterances")
 _SPEAKERS = ("name", "speaker", "author", "sender", "sender_name", "from", "user", "role")
-_TEXTS = ("content", "text", "value", "message", "body")
+_TEXTS = ("content", "text", "value", "message", "body", "utterance")
 _ROLES = {"user": POSTER, "human": POSTER, "assistant": RESPONDER, "gpt": RESPONDER, "model": RESPONDER}
 _UNSPOKEN = ("system", "developer", "tool", "function")
-_LIST = re.compile(rf'"({"|".join(_LISTS)})"\s*:\s*\[\s*{{')
-_MESSAGE = re.compile(r'"(role|speaker|author|sender)"\s*:'), re.compile(r'"(content|text|message)"\s*:')
+_LIST = re.compile(rf'"({"|".join(_LISTS)})"\s*:\s*\[\s*{{', re.IGNORECASE)
 
 
 def _recognise(file: InputFile) -> bool:
-    return file.opening[:1] in ("{", "[") and bool(_LIST.search(file.opening))
+    return not first_keys(file).isdisjoint(_LISTS) and bool(_LIST.search(file.opening))
 
 
 def _guess(file: InputFile) -> bool:
-    return file.opening[:1] in ("{", "[") and all(key.search(file.opening) for key in _MESSAGE)
+    return not any(map(first_keys(file).isdisjoint, (_SPEAKERS, _TEXTS)))
 
 
 def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
     bare: dict[str, list[Any]] = {}  # messages that stand outside any list
-    for record in json_records(file, reading):
+    for record in map(_lowered, json_records(file, reading)):
         if any(isinstance(record.get(key), list) for key in _LISTS):
             yield from _conversations(record, reading)
         elif any(key in record for key in _TEXTS):
@@ -44,11 +43,14 @@ def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
 
 
 def _conversations(record: dict[str, Any], reading: Reading) -> Iterator[Conversation]:
-    messages = next(record[key] for key in _LISTS if isinstance(record.get(key), list))
-    if messages and "messages" in messages[0]:
+    listed = next((record[key] for key in _LISTS if isinstance(record.get(key), list)), [])
+    messages = [_lowered(message) for message in listed]
+    if messages and any(isinstance(messages[0].get(key), list) for key in _LISTS):
         for inner in messages:
             yield from _conversations(inner, reading)
         return
+    if all(isinstance(message.get("timestamp_ms"), int) for message in messages):
+        messages.sort(key=lambda message: message["timestamp_ms"])  # Messenger puts the newest first
     key = record.get("id", record.get("conversation_id"))
     turns = [turn for message in messages if (turn := _turn(message, reading))]
     yield Conversation(
@@ -66,8 +68,15 @@ def _turn(message: dict[str, Any], reading: Reading) -> Turn | None:
         return None
     speaker = _first(message, _SPEAKERS)
     speaker = _first(speaker, ("name", "username", "role", "id")) if isinstance(speaker, dict) else speaker
-    sent = _first(message, ("timestamp", "date", "time", "created_at"))
-    return Turn(str(speaker or UNKNOWN), text, _ROLES.get(role, ""), sent=str(sent or ""))
+    sent = _first(message, ("timestamp", "timestamp_ms", "date", "time", "created_at", "ts"))
+    name = UNKNOWN if speaker in (None, "") else str(speaker)
+    return Turn(name, text, _ROLES.get(role, ""), sent=str(sent or ""))
+
+
+def _lowered(record: object) -> dict[str, Any]:
+    if not isinstance(record, dict):
+        raise InputError("Each message must be an object with a speaker or role, and a text.")
+    return {key.lower(): value for key, value in record.items()}
 
 
 def _first(record: dict[str, Any], keys: tuple[str, ...]) -> Any:

@@ -41,12 +41,15 @@ def _complete_turn(turn: Turn, spoken: bool, loose: bool) -> None:
     if len(turn.text) > limits.UTTERANCE:
         raise InputError(f"an utterance may have up to {limits.UTTERANCE:,} characters.")
     turn.text = turn.text.replace("\0", "\ufffd")  # PostgreSQL cannot store it
-    turn.role = turn.role.lower()
+    turn.role = turn.role.strip().lower()
+    if turn.distractors:
+        turn.distractors = tuple(text.replace("\0", "\ufffd") for text in turn.distractors)
     _check_names(turn.speaker, turn.role, turn.act, turn.raw_act, turn.addressee, turn.sent)
     given, turn.mentions = turn.mentions, find_mentions(turn.text, spoken)
     if given or turn.words:
         for span in (*given, *turn.words):
             _check_span(turn.text, span.start, span.end)
+        _check_names(*{word.pos for word in turn.words})
         _keep_given(turn, given)
     for label in turn.labels:
         _check_names(label.annotator)

@@ -56,6 +56,9 @@ def guess(header: Sequence[str], rows: Sequence[Sequence[str]], chosen: Mapping[
         free = [at for at in free if at not in found.values() and _holds(field, columns[at])]
         if free and field not in chosen:
             found[field] = free[0]
+    unnamed = label_columns(header, rows, found) if "annotator" in found and "label" not in chosen else {}
+    if "label" not in found and len(unnamed) == 1:  # Label Studio names the column after its control
+        found["label"] = next(iter(unnamed))
     labelled = "label" in found or label_columns(header, rows, found)
     if not {"start", "end"} & set(chosen) and not (labelled and _offsets(rows, found)):
         for field in {"start", "end"} & set(found):
@@ -79,7 +82,7 @@ def label_columns(
     named = {
         at: re.sub(r"(?i)^label[:_ ]\s*|[_ ]label$", "", name)
         for at, (name, cells) in enumerate(zip(header, cells_of(header, rows), strict=True))
-        if at not in found.values() and (name.startswith(LABEL_PREFIX) or _holds("label", cells))
+        if at not in found.values() and (name.startswith(LABEL_PREFIX) or _share_of_labels(cells) > 0.5)
     }
     own = {at: name for at, name in named.items() if header_key(name) not in ("predicted", "prediction")}
     # Gold follows from the annotators' labels, and would count twice beside them.
@@ -101,12 +104,17 @@ def _column(header: Sequence[str], name: str) -> int:
 def _holds(field: str, cells: Sequence[str]) -> bool:
     cells = cells[:500]
     if field == "label":
-        return sum(bool(known_sense(cell)) or '"labels":' in cell for cell in cells) * 2 > len(cells)
+        return _share_of_labels(cells) > 0.1
     if field == "split":
         return any(map(known_split, cells))
     if field == "turn":
         return bool(cells) and all(cell.isdecimal() and len(cell) < 10 for cell in cells)
     return field != "text" or any(char.isalpha() for cell in cells for char in cell)
+
+
+def _share_of_labels(cells: Sequence[str]) -> float:
+    cells = cells[:500]
+    return sum(bool(known_sense(cell)) or '"labels":' in cell for cell in cells) / (len(cells) or 1)
 
 
 def _offsets(rows: Sequence[Sequence[str]], found: Mapping[str, int]) -> bool:

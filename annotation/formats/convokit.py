@@ -1,6 +1,6 @@
 """A ConvoKit corpus folder. What ConvoKit has no field for is written under `deixis` in its metadata."""
 
-import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
@@ -9,44 +9,66 @@ import msgspec
 
 from annotation.formats.base import Bundle, Reading
 from annotation.formats.files import InputFile
-from annotation.formats.records import json_records
+from annotation.formats.records import first_keys, json_records
 from annotation.formats.spelling import known_split
 from modeling.dialogue import Conversation, Turn
 
 Utterance = dict[str, Any]
 
-_REPLY = re.compile(r'"reply[-_]to"\s*:')
 _INDEX = {"deixis": ["<class 'dict'>"]}
+_BESIDE = ("conversations.json", "speakers.json", "users.json", "corpus.json", "index.json")
 
 
 def _recognise(file: InputFile) -> bool:
-    if file.path.name == "conversations.json":
-        return file.opening.startswith("{") and not re.search(r'"(turns|messages)"\s*:\s*\[', file.opening)
-    return file.opening[:1] in ("{", "[") and (
-        file.path.stem == "utterances" or bool(_REPLY.search(file.opening))
-    )
+    keys = first_keys(file)
+    if file.path.name in _BESIDE:
+        return file.opening.startswith("{") and not keys & {"turns", "messages", "conversations"}
+    threaded = keys & {"reply-to", "reply_to"} and keys & {"conversation_id", "root"}
+    return "id" in keys and "turns" not in keys and (file.path.stem == "utterances" or bool(threaded))
 
 
 def _read(files: Mapping[str, Callable[[], InputFile]], reading: Reading) -> Iterator[Conversation]:
+    if all(name.rpartition("/")[2] in _BESIDE for name in files):
+        reading.skip(
+            "The file describes a ConvoKit corpus whose utterances.jsonl is missing",
+            place=(next(iter(files)), None),
+        )
     for name, file in files.items():
         folder, slash, own = name.rpartition("/")
-        if own == "conversations.json":
+        if own in _BESIDE:
             continue
         beside = files.get(f"{folder}{slash}conversations.json")
-        about = next(json_records(reading.enter(beside()), reading)) if beside else {}
+        about = next(json_records(reading.enter(beside()), reading), {}) if beside else {}
         # A conversation's utterances lie anywhere in the file. Counting them first tells when one is whole.
-        sizes = Counter(map(_key, json_records(reading.enter(file()), reading)))
-        waiting = defaultdict(list)
-        for utterance in json_records(reading.enter(file()), reading):
-            key = _key(utterance)
+        keys = _keys(json_records(reading.enter(file()), reading))
+        sizes, waiting = Counter(keys), defaultdict(list)
+        for key, utterance in zip(keys, json_records(reading.enter(file()), reading), strict=True):
             waiting[key].append(utterance)
             if len(waiting[key]) == sizes[key]:
-                meta = about.get(key, {})
-                yield _conversation(key, meta.get("meta", meta), waiting.pop(key))
+                meta = about.get(key) or {}
+                yield _conversation(key, meta.get("meta", meta) or {}, waiting.pop(key))
 
 
-def _key(utterance: Utterance) -> str:
-    return str(utterance["conversation_id" if "conversation_id" in utterance else "root"])
+def _keys(utterances: Iterable[Utterance]) -> list[str]:
+    """Each one's conversation. Where it names none, that is the first utterance of its chain of replies."""
+    keys, parents, loose = [], {}, []
+    for utterance in utterances:
+        if (key := utterance.get("conversation_id", utterance.get("root"))) is None:
+            key, parent = utterance["id"], _parent(utterance)
+            parents[str(key)] = str(key if parent is None else parent)
+            loose.append(len(keys))
+        keys.append(sys.intern(str(key)))
+    for place in loose:
+        chain = {key := keys[place]}
+        while parents.get(key, key) not in chain:
+            chain.add(key := parents[key])
+        parents.update(dict.fromkeys(chain, key))
+        keys[place] = key
+    return keys
+
+
+def _parent(utterance: Utterance) -> Any:
+    return utterance.get("reply-to", utterance.get("reply_to"))
 
 
 def _conversation(key: str, meta: dict[str, Any], utterances: list[Utterance]) -> Conversation:
@@ -72,7 +94,7 @@ def _in_order(utterances: list[Utterance]) -> Iterator[Utterance]:
         while place >= 0 and place not in done:
             done.add(place)
             chain.append(utterances[place])
-            parent = chain[-1].get("reply-to", chain[-1].get("reply_to"))
+            parent = _parent(chain[-1])
             place = -1 if parent is None else places.get(parent, -1)
         yield from reversed(chain)
 

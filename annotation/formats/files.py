@@ -44,18 +44,18 @@ class InputFile:
     @cached_property
     def encoding(self) -> str | None:
         """None for a file that is not text."""
-        if not self.small:
-            return "utf-8-sig"
+        whole_lines = self.head if self.small else self.head.rpartition(b"\n")[0]
         # A one-character sample turns guessing by looks off: the first encoding that fits is taken.
         match = charset_normalizer.from_bytes(
-            self.head, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+            whole_lines, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
         ).best()
-        return match and {"utf_8": "utf-8-sig"}.get(match.encoding, match.encoding)
+        return match and match.encoding.replace("utf_8", "utf_8_sig")
 
     @cached_property
     def opening(self) -> str:
         """The first pages of the text, by which its format is recognised."""
         text = self.head[:_OPENING].decode(self.encoding, "ignore") if self.encoding else ""
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
         return "" if text.count("\0") * 50 > len(text) else text.lstrip()
 
     def fraction(self) -> float:
@@ -73,8 +73,8 @@ class InputFile:
             raise InputError(f"A file of this kind may have up to {limits.WHOLE_FILE // limits.MB} MB.")
         return content
 
-    def text(self) -> str:
-        return io.TextIOWrapper(io.BytesIO(self.content()), self.encoding).read()
+    def text(self, newline: str | None = None) -> str:
+        return io.TextIOWrapper(io.BytesIO(self.content()), self.encoding, newline=newline).read()
 
     def lines(self) -> Iterator[str]:
         """Lines with their ends. Unlike `str.splitlines`, control characters do not end one."""

@@ -1,6 +1,5 @@
 """Label Studio's JSON and JSON-MIN exports: choices, and spans in a text or in paragraphs."""
 
-import re
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
@@ -8,18 +7,19 @@ from typing import Any
 from annotation.formats.base import WHOLE_TURN, Excerpt, Format, Reading
 from annotation.formats.files import InputFile
 from annotation.formats.foreign_labels import excerpt, gathered, label
-from annotation.formats.records import json_records
+from annotation.formats.records import first_keys, json_records
 from annotation.formats.speech import UNKNOWN
 from annotation.formats.spelling import known_sense
 from modeling.dialogue import Conversation, Turn
 from modeling.errors import InputError
 
-_MARKS = re.compile(r'"(completed_by|annotation_id|total_annotations)"\s*:|"annotations"\s*:\s*\[')
+_MARKS = ("annotations", "completions", "annotation_id", "total_annotations")
+_AUTHORS = ("author", "speaker", "name", "role")
 _TEXTS = ("text", "utterance", "sentence", "message", "content")
 
 
 def _recognise(file: InputFile) -> bool:
-    return file.opening[:1] in ("{", "[") and bool(_MARKS.search(file.opening))
+    return not first_keys(file).isdisjoint(_MARKS)
 
 
 def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
@@ -29,26 +29,37 @@ def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
 def _tasks(file: InputFile, reading: Reading) -> Iterator[Excerpt]:
     for task in json_records(file, reading):
         data = task.get("data", task)
-        turns = _turns(data)
-        for annotation in task.get("annotations", ()) if "data" in task else [_from_minimal(task)]:
-            for result in () if annotation.get("was_cancelled") else annotation["result"]:
-                _add(result.get("value", {}), annotation, turns, data, reading)
+        given = task.get("annotations") or task.get("completions") or ()
+        results = [
+            (result.get("value", {}), annotation)
+            for annotation in (given if "data" in task or given else [_from_minimal(task)])
+            if not annotation.get("was_cancelled")
+            for result in annotation["result"]
+        ]
+        turns = _paragraphs(data) or [_turn(data, [value for value, _ in results])]
+        for value, annotation in results:
+            _add(value, annotation, turns, data, reading)
         yield excerpt(turns, data, task.get("id"))
 
 
-def _turns(data: dict[str, Any]) -> list[Turn]:
+def _paragraphs(data: dict[str, Any]) -> list[Turn]:
     for value in data.values():
-        if (
-            isinstance(value, list)
-            and value
-            and all(isinstance(one, dict) and "author" in one for one in value)
-        ):
-            return [Turn(str(one["author"]), str(one["text"])) for one in value]
-    texts = [value for value in data.values() if isinstance(value, str)]
+        if isinstance(value, list) and value and all(isinstance(one, dict) for one in value):
+            author, text = (next((key for key in keys if key in value[0]), "") for keys in (_AUTHORS, _TEXTS))
+            if author and text:
+                return [Turn(str(one[author]), str(one[text])) for one in value]
+    return []
+
+
+def _turn(data: dict[str, Any], values: list[dict[str, Any]]) -> Turn:
+    """Of a task's texts, the one that its spans quote, else the one named like a text, else the longest."""
+    texts = [data[key] for key in _TEXTS if isinstance(data.get(key), str)]
+    texts += sorted((value for value in data.values() if isinstance(value, str)), key=len, reverse=True)
     if not texts:
         raise InputError("A task has no text.")
-    text = next((data[key] for key in _TEXTS if isinstance(data.get(key), str)), max(texts, key=len))
-    return [Turn(str(data.get("speaker") or UNKNOWN), text)]
+    spans = [one for one in values if isinstance(one.get("start"), int) and isinstance(one.get("text"), str)]
+    quoted = (text for text in texts if all(text.startswith(one["text"], one["start"]) for one in spans))
+    return Turn(str(data.get("speaker") or UNKNOWN), next(quoted, texts[0]))
 
 
 def _from_minimal(task: dict[str, Any]) -> dict[str, Any]:

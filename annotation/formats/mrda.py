@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from annotation.formats.base import Bundle, Reading
 from annotation.formats.files import InputFile
-from annotation.formats.speech import align, by_time, seconds, tidy
+from annotation.formats.speech import NO_WORDS, align, by_time, seconds, tidy
 from modeling.dialogue import Conversation, Turn, Word
 from modeling.errors import InputError
 
@@ -38,7 +38,7 @@ def _read(files: Mapping[str, Callable[[], InputFile]], reading: Reading) -> Ite
             if (turn := _turn(cells, texts.get(cells[2]))).text:
                 turns.append(turn)
             else:
-                reading.skip("The unit has no words")
+                reading.skip(NO_WORDS)
         reading.line = None
         # A series of meetings (Bed, Bmr, Bro) is one team's.
         yield Conversation(id=meeting, group=meeting[:3], tagset="mrda", spoken=True, turns=by_time(turns))

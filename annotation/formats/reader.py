@@ -3,12 +3,15 @@
 import csv
 import gzip
 import io
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
+
+import msgspec
 
 from annotation.formats import columns, limits
 from annotation.formats.archives import DAMAGE, Source, sources_at, walk
@@ -20,7 +23,8 @@ from modeling.discovery import discover
 from modeling.errors import InputError
 
 _UNKNOWN = "The file is in no format that Deixis reads"
-_NOT_TEXT = "The file is not text in UTF-8, UTF-16 or Windows-1252"
+_NOT_TEXT = "The file is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252"
+_ABOUT = re.compile(r"(?i)(^|/)\d*(read_?me|licen[cs]e|copying|manifest|changelog)(_manual)?(\.txt|\.md)?$")
 
 
 @cache
@@ -55,20 +59,25 @@ def check_choices(reading: Reading) -> None:
 def read_sources(sources: Sequence[Source], reading: Reading) -> Iterator[Conversation]:
     check_choices(reading)
     found = False
-    for conversation in _read_files(walk(sources), reading):
-        found = True
-        yield conversation
+    for guessing in False, True:
+        for conversation in _read_files(walk(sources), reading, guessing):
+            found = True
+            yield conversation
+        if reading.formats or not reading.doubtful:
+            break
+        reading.skipped.clear()  # nothing was recognised, so the doubtful files are what the user meant
+        reading.skips.clear()
     if not found:
         name = sources[0].name.rpartition("/")[2] if len(sources) == 1 else "the input"
         cause = f" {reading.skips[0].reason}." if reading.skips else ""
         raise InputError(f"No conversations were found in {name}.{cause}")
 
 
-def _read_files(files: Iterator[InputFile], reading: Reading) -> Iterator[Conversation]:
+def _read_files(files: Iterator[InputFile], reading: Reading, guessing: bool) -> Iterator[Conversation]:
     bundles: dict[Bundle, dict[str, Callable[[], InputFile]]] = defaultdict(dict)
     for file in files:
         with _located(reading):
-            format = _format_of(reading.enter(file), reading)
+            format = _format_of(reading.enter(file), reading, guessing or file.picked)
             if format:
                 reading.formats[format.title] += 1
             if isinstance(format, Bundle):
@@ -80,9 +89,12 @@ def _read_files(files: Iterator[InputFile], reading: Reading) -> Iterator[Conver
             yield from _checked(bundle.read(parts, reading), reading)
 
 
-def _format_of(file: InputFile, reading: Reading) -> Format | Bundle | None:
+def _format_of(file: InputFile, reading: Reading, guessing: bool) -> Format | Bundle | None:
     if not file.head.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
         reading.skip("The file is empty")
+        return None
+    if _ABOUT.search(file.name):
+        reading.skip("The file is a read-me or a licence")
         return None
     if reading.format:
         chosen = formats()[reading.format]
@@ -92,11 +104,19 @@ def _format_of(file: InputFile, reading: Reading) -> Format | Bundle | None:
         reading.skip(f"The file is not in the chosen format ({chosen.title})")
         return None
     found = next((format for format in formats().values() if format.recognise(file)), None)
-    if file.picked:
-        found = found or next((format for format in formats().values() if format.guess(file)), None)
-    if not found:
-        reading.skip(_UNKNOWN if file.encoding or not file.picked else _NOT_TEXT)
-    return found
+    if found:
+        return found
+    found = next((format for format in formats().values() if format.guess(file)), None)
+    if found and guessing:
+        return found
+    if found:
+        reading.doubtful = True
+        reading.skip("The file may be talk or notes: import it by itself, or name its format", found.name)
+    elif file.picked and b"word/document.xml" in file.head:
+        reading.skip("Word files are not read: save the transcript as WebVTT or plain text")
+    else:
+        reading.skip(_UNKNOWN if file.opening or not file.picked else _NOT_TEXT)
+    return None
 
 
 def _checked(conversations: Iterator[Conversation], reading: Reading) -> Iterator[Conversation]:
@@ -116,9 +136,11 @@ def _located(reading: Reading) -> Iterator[None]:
     except InputError as error:
         cause = str(error)
     except UnicodeError:
-        cause = "This is not UTF-8 text. Save it as UTF-8."
+        cause = "The text changes its encoding part of the way through. Save it as UTF-8."
     except (csv.Error, *DAMAGE) as error:
         cause = f"The file is damaged or cut short ({error})."
+    except msgspec.ValidationError as error:
+        cause = f"{error}."
     except KeyError as error:
         cause = f"The field {error} is missing."
     except (ValueError, TypeError, AttributeError, IndexError, OverflowError, RecursionError) as error:

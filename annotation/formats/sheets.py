@@ -81,7 +81,9 @@ def records_of(file: InputFile, reading: Reading, *keys: str) -> Iterator[dict[s
 
 def _parse_file(file: InputFile, sheet: Sheet, reading: Reading) -> Iterator[Row]:
     # Tab-separated files are often written with no quoting at all, and their text may open with a quote.
-    quoted = sheet.separator != "\t" or _well_quoted(file.text() if file.small else file.opening)
+    quoted = sheet.separator != "\t" or _well_quoted(
+        file.text() if file.small else file.opening.rpartition("\n")[0]
+    )
     padded = sheet.joint != sheet.separator
     rows = csv.reader(
         file.lines(), delimiter=sheet.separator, strict=not padded, skipinitialspace=padded,

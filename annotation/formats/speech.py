@@ -7,10 +7,25 @@ from collections.abc import Iterable, Sequence
 from modeling.dialogue import Turn
 
 UNKNOWN = "unknown"  # the speaker where the source names none
+NO_WORDS = "The unit has no words"
+NOT_A_SPEAKER = "The tier is not a speaker's"
+NOT_SPEECH = re.compile(  # in the name of a tier
+    r"(?i)(?<![a-z])(phone(me)?|syllable|tone|note|comment|translation|gloss|gesture|gaze|noise|event)s?(?![a-z])"
+)
 _REACH = 12  # characters that may lie between one token and the next
 
-# A name of up to six words, as in "Dr. B", "Speaker 2", "Surname, Name (Lab)". It is no sentence.
-SPEAKER = r"(?P<speaker>[^\W_][^\s:：?!\"{}<>;]{0,40}(?: [^\s:：?!\"{}<>;]{1,30}){0,5}?)"
+_PARTICLES = {"de", "del", "der", "den", "di", "da", "du", "la", "le", "van", "von", "bin", "al", "of", "the"}
+
+
+def is_name(words: str) -> bool:
+    """Like "bob_2", "Dr. B" or "Surname, Name (she/her)", and not like "So the thing is"."""
+    parts = re.sub(r"\([^()]*\)", "", words).split()
+    lower = [part for part in parts if part[0].islower() and part not in _PARTICLES]
+    return (
+        0 < len(parts) <= 8
+        and (len(parts) <= 2 or len(lower) * 3 <= len(parts))
+        and not set(words) & set("?!")
+    )
 
 
 def seconds(time: str | None) -> float | None:

@@ -8,11 +8,12 @@ from itertools import groupby
 from annotation.formats.base import Format, Reading
 from annotation.formats.files import InputFile
 from annotation.formats.sheets import records_of, sheet_with
-from annotation.formats.speech import align, tidy
+from annotation.formats.speech import NO_WORDS, align, tidy
 from modeling.dialogue import Conversation, Turn, Word
 from modeling.you.forms import find_mentions
 
 _COLUMNS = "conversationno", "acttag", "caller", "text"
+_METADATA = "conversationno", "fromcaller", "tocaller"
 _MARKER = re.compile(r"\{D\s+#?\s*(?=you\s+#?\s*know\b)", re.IGNORECASE)
 _FLAG = "\ue000"  # holds a marker's place while the markup goes
 _COMMENT = re.compile(r"\*\[\[.*?(?:\]\]|$)|<<[^<>]*>>|<[^<>]*>")
@@ -32,6 +33,7 @@ class _Unit:
     tag: str
     text: str
     pos: str
+    place: tuple[str, int | None]
 
 
 def cluster(raw: str) -> str:
@@ -42,27 +44,30 @@ def cluster(raw: str) -> str:
 
 
 def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
+    if sheet_with(file, *_METADATA):
+        reading.skip("The table describes the calls, and holds no talk")
+        return
     for number, rows in groupby(
         records_of(file, reading, *_COLUMNS), lambda row: row["conversationno"].strip()
     ):
         units: list[_Unit] = []
         latest: dict[str, _Unit] = {}
         for row in rows:
-            speaker, tag = row["caller"].strip(), row["acttag"].strip()
+            speaker, tag = row["caller"].strip().lstrip("@"), row["acttag"].strip()
             text = _MARKUP.sub(" ", _MARKER.sub(_FLAG, _COMMENT.sub(" ", row["text"])))
             if cluster(tag) == "+" and speaker in latest:  # goes on from where the other broke in
                 latest[speaker].text += f" {text}"
                 latest[speaker].pos += f" {row.get('pos', '')}"
             else:
-                latest[speaker] = _Unit(speaker, tag, text, row.get("pos", ""))
-                units.append(latest[speaker])
-        turns = [turn for unit in units if (turn := _turn(unit)).text]
-        if silent := len(units) - len(turns):
-            reading.skip(
-                "Units with no words, such as laughter, are left out",
-                f"{silent} in sw{number}",
-                (file.name, None),
-            )
+                units.append(_Unit(speaker, tag, text, row.get("pos", ""), reading.place))
+                if cluster(tag) != "x" or speaker not in latest:  # a laugh in between is not continued
+                    latest[speaker] = units[-1]
+        turns = []
+        for unit in units:
+            if (turn := _turn(unit)).text:
+                turns.append(turn)
+            else:
+                reading.skip(NO_WORDS, place=unit.place)
         reading.line = None
         yield Conversation(id=f"sw{number}", tagset="swda", spoken=True, turns=turns)
 
@@ -85,4 +90,8 @@ def _turn(unit: _Unit) -> Turn:
     return Turn(unit.speaker, text, act=cluster(unit.tag), raw_act=unit.tag, words=words, mentions=mentions)
 
 
-SWDA = Format("swda", "Switchboard (SwDA)", lambda file: bool(sheet_with(file, *_COLUMNS)), _read)
+def _recognise(file: InputFile) -> bool:
+    return bool(sheet_with(file, *_COLUMNS) or sheet_with(file, *_METADATA))
+
+
+SWDA = Format("swda", "Switchboard (SwDA)", _recognise, _read)

@@ -41,6 +41,18 @@ class Layout:
         from_zero = "turn" in self.fields and any(row[self.fields["turn"]].strip() == "0" for row in sample)
         self.first_turn = 0 if from_zero else 1
         reading.guessed = reading.guessed or {field: header[at] for field, at in self.fields.items()}
+        self.units = {  # in a second
+            field: 1000 if re.search(r"(?i)(?<![a-z])(ms|msec|millisec\w*)(?![a-z])", header[at]) else 1
+            for field, at in self.fields.items()
+        }
+        for name, cells in zip(header, columns.cells_of(header, sample[:500]), strict=True):
+            if (
+                cells
+                and not self.labelled
+                and columns.header_key(name) == "label"
+                and "label" not in reading.columns
+            ):
+                reading.skip("The column holds none of the six classes", f"{name} (“{cells[0][:40]}”)")
         if "text" not in self.fields and not (self.labelled and {"conversation", "turn"} <= set(self.fields)):
             raise InputError(f"No column holds the text. Choose one of: {', '.join(header)}.")
 
@@ -61,7 +73,7 @@ class Layout:
             text = row[self.fields["text"]] if "start" in cells and "text" in cells else cells.get("text", "")
             turn = Turn(speaker, text, cells.get("role", ""), cells.get("act", ""))
             turn.addressee, turn.sent = cells.get("addressee", ""), cells.get("sent", "")
-            turn.start_time, turn.end_time = seconds(cells.get("start_time")), seconds(cells.get("end_time"))
+            turn.start_time, turn.end_time = self._time(cells, "start_time"), self._time(cells, "end_time")
             if self.labelled:
                 self._label(turn, row, cells)
             yield Record(self.reading.line, conversation, cells, turn)
@@ -80,6 +92,7 @@ class Layout:
         )
         whole.spoken = records[0].turn.start_time is not None
         if not self.labelled:
+            self._check_one_split(whole, records)
             whole.turns = [record.turn for record in records]
             yield whole
             return
@@ -99,6 +112,20 @@ class Layout:
             if key and None not in numbers:
                 excerpt.positions = tuple((number or 0) - self.first_turn for number in numbers)
             yield excerpt
+
+    def _check_one_split(self, whole: Conversation, records: list[Record]) -> None:
+        for record in records if "split" in self.fields else ():
+            self.reading.line = record.line
+            if split_of(record.cells["split"]) not in (None, whole.split):
+                raise InputError(
+                    f"The rows of “{whole.id}” are in different splits. "
+                    "Give each conversation an id of its own, or leave the split column out."
+                )
+        self.reading.line = records[0].line
+
+    def _time(self, cells: dict[str, str], field: str) -> float | None:
+        time = seconds(cells.get(field)) if field in cells else None
+        return time and time / self.units[field]
 
     def _fitted(self, row: list[str]) -> list[str]:
         if not any(map(str.strip, row[self.width :])):

@@ -3,53 +3,74 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import PurePosixPath
 from typing import Any
 
 from annotation.formats.base import Bundle, Reading
 from annotation.formats.files import InputFile
-from annotation.formats.speech import by_time
+from annotation.formats.speech import NOT_A_SPEAKER, NOT_SPEECH, by_time
 from modeling.dialogue import Conversation, Turn
 from modeling.errors import InputError
 
-_LAYER = re.compile(r"(?i)(?:^|[\s_-]+)(words?|phones?|phonemes?|syllables?|notes?|comments?)$")
-_TAGS = re.compile(r"</?[A-Za-z_]+/?>")
+_WORDS = re.compile(r"(?i)(?:^|[\s_-]+)words?$")
+_TAGS = re.compile(r"</?[A-Za-z_]+/?>|^\s*(?:sp|sil)\s*$")
 _PAUSE = 0.5  # seconds between words that end an utterance
+
+Opener = Callable[[], InputFile]
 
 
 def _recognise(file: InputFile) -> bool:
     return "ooTextFile" in file.opening[:60] and "TextGrid" in file.opening[:120]
 
 
-def _read(files: Mapping[str, Callable[[], InputFile]], reading: Reading) -> Iterator[Conversation]:
-    together: dict[str, list[Callable[[], InputFile]]] = defaultdict(list)
+def _read(files: Mapping[str, Opener], reading: Reading) -> Iterator[Conversation]:
+    together: dict[tuple[str, float], list[Opener]] = defaultdict(list)
     for opener in files.values():
-        file = reading.enter(opener())
-        speakers = {turn.speaker for turn in _turns(file, Reading())}
-        own = rf"(?i)[\s_.-]+{re.escape(speakers.pop())}(?=[\s_.-])" if len(speakers) == 1 else "$"
-        together[str(file.path.with_name(re.sub(own, "", file.path.name)))].append(opener)
-    for name, openers in together.items():
-        turns = [turn for opener in openers for turn in _turns(reading.enter(opener()), reading)]
-        assert reading.file
+        together[_recording(reading.enter(opener()))].append(opener)
+    for (name, _), openers in together.items():
+        parts = [(file := reading.enter(opener()), list(_turns(file, reading))) for opener in openers]
+        if len({turns[0].speaker for _, turns in parts if turns}) < len(parts) > 1:
+            for (
+                own,
+                turns,
+            ) in parts:  # the tiers are all called the same, and the files' names tell who speaks
+                for turn in turns:
+                    turn.speaker = own.path.stem.removeprefix(PurePosixPath(name).stem).strip(" _.-")
         # One speaker's file by itself keeps its name, so that the other's can follow without a clash.
-        named = InputFile(name, reading.file.stream) if len(openers) > 1 else reading.file
-        yield Conversation(id=reading.name_after(named), spoken=True, turns=by_time(turns))
+        named = InputFile(name, file.stream) if len(parts) > 1 else file
+        merged = by_time(turn for _, turns in parts for turn in turns)
+        yield Conversation(id=reading.name_after(named), spoken=True, turns=merged)
+
+
+def _recording(file: InputFile) -> tuple[str, float]:
+    """What the files of one recording share: their name without the speaker's, or its start and a length."""
+    speakers, name = {turn.speaker for turn in _turns(file, Reading())}, file.path.name
+    if len(speakers) != 1:
+        return file.name, -1
+    if (shared := re.sub(rf"(?i)[\s_.-]+{re.escape(speakers.pop())}(?=[\s_.-])", "", name)) != name:
+        return str(file.path.with_name(shared)), 0
+    shared = re.sub(r"(?<=.)[\s_-]+[^\W\d_]+(?=\.\w+$)", "", name)
+    return str(file.path.with_name(shared)), _parse(file)["xmax"]
+
+
+def _parse(file: InputFile) -> dict[str, Any]:
+    from praatio.utilities import errors, textgrid_io
+
+    try:  # the library counts on the first lines' places, and on an end to the last
+        return textgrid_io.parseTextgridStr(file.text().strip() + "\n")
+    except (errors.PraatioException, ValueError, IndexError) as error:
+        raise InputError(f"This is not a well-formed TextGrid ({str(error)[:80]}).") from None
 
 
 def _turns(file: InputFile, reading: Reading) -> Iterator[Turn]:
-    from praatio.utilities import errors, textgrid_io
-
-    try:
-        tiers = [tier for tier in textgrid_io.parseTextgridStr(file.text())["tiers"] if tier["entries"]]
-    except errors.PraatioException as error:
-        raise InputError(f"This is not a well-formed TextGrid ({error}).") from None
-    intervals = [tier for tier in tiers if tier["class"] == "IntervalTier"]
-    speech = [tier for tier in intervals if not _LAYER.search(tier["name"])]
-    words = [] if speech else [tier for tier in intervals if re.search("(?i)words?$", tier["name"])]
+    tiers = [tier for tier in _parse(file)["tiers"] if tier["entries"]]
+    said = [one for one in tiers if one["class"] == "IntervalTier" and not NOT_SPEECH.search(one["name"])]
+    phrases = [tier for tier in said if not _WORDS.search(tier["name"])]
     for tier in tiers:
-        if any(tier is one for one in (*speech, *words)):
-            yield from _utterances(_LAYER.sub("", tier["name"]) or tier["name"], tier["entries"], bool(words))
+        if any(tier is one for one in phrases or said):
+            yield from _utterances(_WORDS.sub("", tier["name"]) or tier["name"], tier["entries"], not phrases)
         else:
-            reading.skip("The tier is not a speaker's", tier["name"])
+            reading.skip(NOT_A_SPEAKER, tier["name"])
 
 
 def _utterances(speaker: str, entries: list[Any], word_by_word: bool) -> list[Turn]:

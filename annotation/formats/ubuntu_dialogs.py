@@ -8,7 +8,9 @@ from annotation.formats.files import InputFile
 from modeling.dialogue import Conversation, Turn
 from modeling.errors import InputError
 
-_ROW = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z\t[^\t\n]*\t[^\t\n]*\t")
+_TIME = r"\d{4}-\d\d-\d\dT[\d:.]+Z\t"
+_ROW = re.compile(rf"{_TIME}[^\t\n]*\t[^\t\n]*\t")
+_ROW_END = re.compile(rf"\r*\n|\r+(?={_TIME}|\Z)")  # a carriage return by itself may be part of the text
 
 
 def dialogue(folder: str, file_name: str, turns: list[Turn]) -> Conversation:
@@ -20,21 +22,23 @@ def dialogue(folder: str, file_name: str, turns: list[Turn]) -> Conversation:
 
 def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
     turns = []
-    for reading.line, line in enumerate(file.lines(), 1):
+    for reading.line, line in enumerate(_ROW_END.split(file.text(newline="")), 1):
         if not line.strip():
             continue
         # There is no quoting, and the text may hold tabs.
-        cells = line.rstrip("\n").split("\t", 3)
+        cells = line.split("\t", 3)
         if len(cells) < 2 or not cells[0][:4].isdigit():
             raise InputError("Expected a time, a sender, a recipient and a text, with tabs between them.")
         sent, speaker, addressee, text = cells + [""] * (4 - len(cells))
         turns.append(Turn(speaker, text, addressee=addressee, sent=sent))
     reading.line = None
     *_, folder, name = f"/{file.name}".split("/")
-    yield dialogue(folder, name, turns)
+    yield dialogue(folder, name if folder.isdigit() else reading.name_after(file), turns)
+
+
+def _recognise(file: InputFile) -> bool:
+    return bool(_ROW.match(file.opening))
 
 
 # Tried first, since an archive holds two million of these.
-UBUNTU = Format(
-    "ubuntu", "Ubuntu dialogs (TSV)", lambda file: bool(_ROW.match(file.opening)), _read, vague=-1
-)
+UBUNTU = Format("ubuntu", "Ubuntu dialogs (TSV)", _recognise, _read, vague=-1)

@@ -25,7 +25,7 @@ def read(file: InputFile) -> list[tuple[str, list[tuple[int, list[str]]]]]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
     except CalamineError as error:
-        if file.picked:
+        if file.picked and b"word/document.xml" not in content:
             raise InputError(f"This cannot be read as a spreadsheet ({error}).") from None
         return []
     found = []
