@@ -1,6 +1,9 @@
 from collections.abc import Callable
+from itertools import chain
+from typing import Any
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.utils.deprecation import MiddlewareMixin
 
 from dashboard.api.errors import error
 
@@ -25,12 +28,17 @@ def api_errors_as_json(view: View) -> View:
     return answer
 
 
-def refuse_nul(view: View) -> View:
-    """PostgreSQL cannot store or even look for the NUL character."""
+class RefuseUnstorable(MiddlewareMixin):
+    """What a database cannot store or even look for: the NUL character, and an id of over 63 bits."""
 
-    def answer(request: HttpRequest) -> HttpResponse:
-        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return HttpResponse("An address cannot hold the NUL character.", status=400)
-        return view(request)
-
-    return answer
+    def process_view(
+        self, request: HttpRequest, view: View, args: tuple[Any, ...], parts: dict[str, Any]
+    ) -> HttpResponse | None:
+        if any(isinstance(part, int) and part >= 2**63 for part in parts.values()):
+            raise Http404
+        typed = [request.path, *chain.from_iterable(values for _, values in request.GET.lists())]
+        if not request.path.startswith("/api/v1/"):  # the API reads a body only once it knows who sent it
+            typed += chain.from_iterable(values for _, values in request.POST.lists())
+        if any("\0" in text for text in typed):
+            return HttpResponse("Text cannot hold the NUL character.", status=400)
+        return None

@@ -3,6 +3,7 @@
 import errno
 import logging
 import shutil
+import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -120,7 +121,7 @@ class Attempt:
         elif isinstance(error, OperationalError | InterfaceError) and not self.job.foreground:
             raise error  # the database was away, which is no fault of the job: its worker queues it again
         if not isinstance(error, InputError | PermissionDenied):
-            logger.error("The job failed.", exc_info=error)
+            logger.error("The job failed.\n%s", states.storable("".join(traceback.format_exception(error))))
         if not connection.in_atomic_block:
             connection.close_if_unusable_or_obsolete()
         states.end(states.held(self.job), State.FAILED, reason, **self.report.unsaved())
@@ -139,7 +140,7 @@ class Attempt:
 
 
 def explain(error: Exception) -> str:
-    text = str(error).replace("\0", "").encode(errors="replace").decode()
+    text = states.storable(str(error))
     if isinstance(error, InputError | PermissionDenied):
         return text
     # torch reports memory, and SQLite and safetensors a full disk, only in words.

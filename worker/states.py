@@ -36,10 +36,14 @@ def held(job: Job) -> QuerySet[Job]:
     return running.exclude(CORPUS_DELETED)
 
 
+def storable(text: str) -> str:
+    """Without NUL or half a surrogate pair, which a database refuses."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
 def logged(text: str) -> Right:
     """The job's log with `text` added."""
-    storable = text.replace("\0", "").encode(errors="replace").decode()
-    return Right(Concat("log", Value(storable), output_field=TextField()), LOG_CHARACTERS)
+    return Right(Concat("log", Value(storable(text)), output_field=TextField()), LOG_CHARACTERS)
 
 
 def end(jobs: QuerySet[Job], state: State, error: str = "", **fields: Any) -> bool:

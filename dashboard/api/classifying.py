@@ -2,7 +2,7 @@
 
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, parsers, serializers
+from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -66,7 +66,6 @@ class SentSerializer(serializers.Serializer):
 
 
 class Predict(generics.GenericAPIView):
-    parser_classes = [parsers.JSONParser, parsers.MultiPartParser, parsers.FormParser]
     filter_backends, pagination_class = [], None
 
     @extend_schema(request=DialogueSerializer, responses=PredictedMentionSerializer(many=True))

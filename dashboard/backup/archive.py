@@ -11,6 +11,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.conf import settings
+from django.core.exceptions import SuspiciousFileOperation
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
@@ -70,6 +71,6 @@ def restore(source: Path, progress: Progress = silent) -> int:
                     with archive.open(name) as member:
                         storage.put(name.removeprefix(FILES), member)
                 progress(0.5, "Restoring the database")
-    except (BadZipFile, zlib.error) as error:
+    except (BadZipFile, zlib.error, SuspiciousFileOperation) as error:
         raise InputError(f"{source} is damaged, or is not a backup: {error}.") from error
     return len(names)
