@@ -10,4 +10,4 @@ WORKDIR /data
 ENV DEIXIS_HOME=/data HF_HOME=/data/cache/huggingface PYTHONUNBUFFERED=1
 VOLUME /data
 EXPOSE 8000
-CMD ["gunicorn", "dashboard.wsgi", "--bind=0.0.0.0:8000", "--workers=2", "--threads=8", "--preload", "--timeout=120"]
+CMD ["gunicorn", "dashboard.wsgi", "--bind=0.0.0.0:8000", "--workers=2", "--threads=8", "--preload", "--timeout=120", "--limit-request-line=0"]

@@ -1,7 +1,7 @@
 """Running a job in the process that asks for it, as `deixis train` does. No worker is needed."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -51,12 +51,20 @@ def run_here(job: Job, progress: Progress = silent) -> None:
         attempt = Attempt(claimed, progress)
         with suppress(Superseded), reporting(attempt):
             attempt.execute()
-        for child in job.children.filter(state=State.QUEUED):
-            run_here(child, progress)
+        children = job.children.filter(state=State.QUEUED)
+        for done, child in enumerate(children):
+            run_here(child, _as_part(progress, child.title, done, len(children)))
         states.wake(claimed)
     states.cancel_orphans()
     states.tidy(job.pk)
     job.refresh_from_db()
+
+
+def _as_part(progress: Progress, title: str, done: int, count: int) -> Progress:
+    def report(fraction: float, message: str, point: Mapping[str, float] | None = None) -> None:
+        progress((done + fraction) / count, f"{title}: {message}", point)
+
+    return report
 
 
 @contextmanager

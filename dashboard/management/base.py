@@ -36,7 +36,8 @@ class DeixisCommand(BaseCommand):
         return parser
 
     def run_from_argv(self, argv: list[str]) -> None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stop in (signal.SIGINT, signal.SIGTERM):  # a script starts a background command deaf to SIGINT
+            signal.signal(stop, signal.default_int_handler)
         try:
             super().run_from_argv(argv)
         except KeyboardInterrupt:
