@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=loadfile
+
+.PHONY: run test test-postgresql lint
 
 run: .venv/installed
 	exec $(BIN)/deixis serve $(ARGS)
 
 test: .venv/tested
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# The tests that use the database, again on a PostgreSQL and a Redis that are started for them.
+test-postgresql: .venv/tested
+	$(BIN)/python -m tests.servers env $(PYTEST) -m database $(ARGS)
 
 lint: .venv/tested
 	$(BIN)/ruff check .

@@ -10,6 +10,14 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        asks = {"db", "transactional_db", "django_db_setup"} & set(item.fixturenames)
+        if (asks or item.get_closest_marker("django_db")) and not item.get_closest_marker("once"):
+            item.add_marker("database")
+
+
 def missing(reason):
     """Skip for want of something outside the project. CI supplies everything, so there it is a failure."""
     (pytest.fail if os.environ.get("DEIXIS_TEST_EVERYTHING") else pytest.skip)(reason)

@@ -8,7 +8,10 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 ROOT = Path(__file__).parent.parent
 
@@ -21,12 +24,20 @@ def wait_for(condition, seconds=60):
     return result
 
 
+def gone(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
 
 
 class Installation:
+    program = ROOT / "manage.py"
+
     def __init__(self, home, **environment):
         self.home = home
         inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "CELERY_BROKER_URL")}
@@ -36,8 +47,17 @@ class Installation:
         self.server = None
         self.output = home.with_suffix(".log")
 
+    def watched(self):
+        """Its processes can reach only this machine, and `hosts_elsewhere` tells what else they tried."""
+        self.hosts = self.home.with_suffix(".hosts")
+        self.environment |= {"PYTHONPATH": str(ROOT / "tests" / "watched"), "WATCHED_HOSTS": str(self.hosts)}
+        return self
+
+    def hosts_elsewhere(self):
+        return set(self.hosts.read_text().split()) - {"127.0.0.1", "::1", "localhost"}
+
     def command(self, *arguments):
-        return [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
+        return [sys.executable, str(self.program), *map(str, arguments)]
 
     def run(self, *arguments):
         return subprocess.run(self.command(*arguments), env=self.environment, capture_output=True, text=True)
@@ -47,10 +67,10 @@ class Installation:
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
-    def start(self):
+    def start(self, *options):
         """Start `deixis serve`, and return the last address that it prints: at first, the set-up link."""
         with self.output.open("w") as output:
-            command = self.command("serve", "--port", self.port)
+            command = self.command("serve", "--port", self.port, *options)
             self.server = subprocess.Popen(command, env=self.environment, stdout=output, stderr=output)
         return wait_for(self._addresses)[-1]
 

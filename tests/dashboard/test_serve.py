@@ -8,12 +8,17 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
-from tests.installation import Installation, wait_for
+from tests.installation import Installation, gone, wait_for
 
 
 @pytest.fixture(scope="module")
-def deixis(tmp_path_factory):
-    installation = Installation(tmp_path_factory.mktemp("serve") / "home")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("serve") / "home"
+
+
+@pytest.fixture
+def deixis(home):
+    installation = Installation(home)
     yield installation
     installation.stop()
 
@@ -26,7 +31,7 @@ def test_serve_listens_on_loopback_and_leaves_no_process(deixis, stop):
     children = wait_for(server.children)
     server.send_signal(stop)
     assert deixis.server.wait(30) == (-stop if stop == signal.SIGKILL else 0)
-    wait_for(lambda: all(not each.is_running() or each.status() == "zombie" for each in children))
+    wait_for(lambda: all(map(gone, children)))
     assert "Traceback" not in deixis.output.read_text()
 
 

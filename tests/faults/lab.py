@@ -111,9 +111,3 @@ class Lab(Installation):
         gated = self.home / "files" / "gated"
         wait_for(lambda: {str(path.relative_to(gated)) for path in gated.glob("*/*")} == results)
         wait_for(lambda: not list(self.home.glob("work/*")))
-
-
-def gone(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True

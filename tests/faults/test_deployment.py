@@ -18,7 +18,7 @@ from tests.faults.lab import Lab
 from tests.installation import ROOT, Installation, wait_for
 from tests.servers import S3, Postgres, Redis, listening
 
-pytestmark = pytest.mark.faults
+pytestmark = pytest.mark.once
 
 LISTS = ["corpora/", "corpora/1/labels/", "corpora/1/mentions/?text=printer", "runs/", "jobs/", "users/"]
 

@@ -2,10 +2,9 @@
 
 import pytest
 
-from tests.faults.lab import gone
-from tests.installation import wait_for
+from tests.installation import gone, wait_for
 
-pytestmark = [pytest.mark.faults, pytest.mark.parametrize("stack", ["postgres", "sqlite"], indirect=True)]
+pytestmark = [pytest.mark.once, pytest.mark.parametrize("stack", ["postgres", "sqlite"], indirect=True)]
 
 
 def test_a_killed_workers_job_goes_to_another(lab, gated, gate):

@@ -8,7 +8,7 @@ from celery import Celery
 from tests.faults.lab import DEAD_AFTER
 from tests.installation import wait_for
 
-pytestmark = pytest.mark.faults
+pytestmark = pytest.mark.once
 
 
 def test_redis_restarts_empty(lab, gated, gate):

@@ -9,7 +9,7 @@ import pytest
 from tests.api import TINY
 from tests.installation import ROOT, wait_for
 
-pytestmark = pytest.mark.faults
+pytestmark = pytest.mark.once
 
 SETTINGS = TINY | {"epochs": 20, "patience": 20, "embedding_size": 32, "hidden_size": 32}
 
