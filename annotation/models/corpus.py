@@ -71,7 +71,19 @@ class Conversation(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "key"], name="one_conversation_per_key")]
-        indexes = [models.Index(fields=["corpus", "digest", "split"], name="conversation_by_digest")]
+        # With the batch in them, these answer without reading a row.
+        indexes = [
+            models.Index(fields=["corpus", "digest", "split", "batch"], name="conversation_by_digest"),
+            models.Index(
+                fields=["corpus", "split", "batch", "utterance_count", "mention_count"],
+                name="conversation_by_split",
+            ),
+            models.Index(
+                fields=["corpus", "group", "split", "batch"],
+                condition=~Q(group=""),
+                name="conversation_by_group",
+            ),
+        ]
 
 
 class Utterance(models.Model):
@@ -87,6 +99,7 @@ class Utterance(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["conversation", "position"], name="one_utterance_per_position")
         ]
+        indexes = [models.Index(fields=["speaker"], name="utterance_by_speaker")]
 
 
 class Mention(models.Model):
@@ -109,4 +122,8 @@ class Mention(models.Model):
             models.UniqueConstraint(fields=["utterance", "start"], name="one_mention_per_offset"),
             models.CheckConstraint(condition=Q(start__lt=F("end")), name="mention_is_not_empty"),
             models.CheckConstraint(condition=Q(gold__in=["", *SENSES]), name="gold_is_a_sense"),
+        ]
+        # SQLite uses a partial index only for a query that repeats its condition: `exclude(gold="")`.
+        indexes = [
+            models.Index(fields=["corpus", "gold", "batch"], condition=~Q(gold=""), name="mention_with_gold"),
         ]

@@ -50,6 +50,16 @@ class Label(models.Model):
                 name="one_current_label_per_annotator",
             ),
         ]
+        indexes = [
+            models.Index(  # all that the counts and the agreement report read of a label
+                fields=["annotator", "sense", "mention", "batch", "unsure", "assisted", "created_at"],
+                condition=Q(current=True, adjudication=False),
+                name="label_that_counts",
+            ),
+            models.Index(
+                fields=["annotator", "mention"], condition=Q(current=True, adjudication=True), name="decision"
+            ),
+        ]
 
 
 class Referral(models.Model):
