@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -15,7 +15,6 @@ from modeling.you.examples import Example
 from modeling.you.tasks import TaskName
 
 Group = Literal["Sent", "POS", "DA", "Q_DA", "Ctxt", "QM", "Prosodic"]
-GROUPS: tuple[Group, ...] = get_args(Group)
 
 Cost = Annotated[
     float,

@@ -30,7 +30,7 @@ def predict(attempt: "Attempt") -> None:
 
     def rows() -> Iterator[tuple[int, str, float]]:
         for done, (example, label, probability) in enumerate(
-            classifier.predict(conversations, cache_folder())
+            classifier.predict(conversations, cache_folder(corpus))
         ):
             if not done % 100:
                 attempt.progress(
