@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.access import Actor, Right, require
 from annotation.excerpts import Excerpt, excerpts
@@ -60,10 +60,14 @@ class ActionItems:
         if self.set:
             mentions = with_predictions(mentions, self.set)
             referential |= Q(gold="", predicted__in=REFERENTIAL, confidence__gte=min_confidence or 0)
+        else:
+            mentions = mentions.exclude(gold="")
         self._mentions = mentions.filter(referential)
 
     def utterance_ids(self) -> QuerySet:
-        return self._mentions.order_by("utterance_id").values_list("utterance", flat=True).distinct()
+        """By the first such mention of each, since DISTINCT would sort them all before giving any."""
+        earlier = self._mentions.filter(utterance=OuterRef("utterance"), start__lt=OuterRef("start"))
+        return self._mentions.filter(~Exists(earlier)).order_by("pk").values_list("utterance", flat=True)
 
     def candidates(self, utterance_ids: Sequence[int]) -> list[Candidate]:
         references = defaultdict(list)

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from annotation.access import Actor, Right, require
+from annotation.gold import current_labels, decisions
 from annotation.models import Corpus, Label, Mention, Referral
 from annotation.places import labels_here
 from modeling.errors import InputError
@@ -16,17 +17,18 @@ KINDS = {"disputed": "Disagreements", "unsure": "Unsure", "referred": "To re-che
 def cases(actor: Actor, corpus: Corpus, kind: str = "disputed") -> QuerySet[Mention]:
     require(actor, corpus, Right.ADJUDICATE)
     mentions = Mention.objects.filter(corpus=corpus).order_by("pk")
-    decisions = labels_here().filter(adjudication=True)
+    labels, decided = current_labels(corpus), labels_here().filter(adjudication=True)
+    # Each starts from the labels, which are far fewer than the mentions.
     match kind:
         case "disputed":
-            return mentions.filter(Exists(labels_here()), gold="")
+            return mentions.filter(pk__in=labels.values("mention"), gold="")
         case "unsure":
-            return mentions.filter(Exists(labels_here().filter(unsure=True)), ~Exists(decisions))
+            return mentions.filter(~Exists(decided), pk__in=labels.filter(unsure=True).values("mention"))
         case "referred":
-            answered = decisions.filter(pk__gt=OuterRef("referral__after"))
-            return mentions.filter(referral__isnull=False).filter(~Exists(answered))
+            answered = decided.filter(pk__gt=OuterRef("after"))
+            return mentions.filter(pk__in=Referral.objects.filter(~Exists(answered)).values("mention"))
         case "decided":
-            return mentions.filter(Exists(decisions))
+            return mentions.filter(pk__in=decisions(corpus).values("mention"))
     raise InputError(f"There is no list of {kind!r} mentions. The lists are: {', '.join(KINDS)}.")
 
 
@@ -34,7 +36,7 @@ def refer(actor: Actor, corpus: Corpus, mention_ids: Iterable[int], reason: str)
     """Send mentions to be decided, even if they have been before."""
     require(actor, corpus, Right.ADJUDICATE)
     wanted = set(mention_ids)
-    ids = wanted & set(Mention.objects.filter(corpus=corpus).values_list("pk", flat=True))
+    ids = set(Mention.objects.filter(corpus=corpus).only("pk").in_bulk(wanted))
     if ids != wanted:
         raise InputError(f"“{corpus.name}” has no mention {min(wanted - ids)}.")
     with transaction.atomic():

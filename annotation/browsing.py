@@ -77,7 +77,7 @@ class Sight:
     def gold_counts(self) -> dict[str, int]:
         if self.blind:
             return {}
-        return dict(self.corpus.mentions.filter(gold__gt="").values_list("gold").annotate(n=Count("*")))
+        return dict(self.corpus.mentions.exclude(gold="").values_list("gold").annotate(n=Count("*")))
 
 
 def conversations_of(
@@ -88,4 +88,4 @@ def conversations_of(
     key, group = key.replace("\0", "").strip(), group.replace("\0", "")
     rows = rows.filter(key__icontains=key) if key else rows
     rows = rows.filter(split=split if split in SPLITS else "") if split else rows
-    return rows.filter(group=group) if group else rows
+    return rows.filter(group=group).exclude(group="") if group else rows

@@ -68,6 +68,13 @@ def insert(model: type[models.Model], names: Sequence[str], rows: Sequence[tuple
             cursor.copy_expert(f"COPY {target} FROM STDIN", io.StringIO(lines))
 
 
+def analyse(*tables: type[models.Model]) -> None:
+    """Tell PostgreSQL how the tables have grown. Taking them for small, it would read them whole."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(table._meta.db_table for table in tables)}")
+
+
 def _copied(value: Any) -> str:
     if isinstance(value, str):
         return value if value.isprintable() and "\\" not in value else value.translate(_COPY_ESCAPES)

@@ -16,6 +16,11 @@ def current_labels(corpus: Corpus) -> QuerySet[Label]:
     return Label.objects.filter(annotator__corpus=corpus, current=True, adjudication=False)
 
 
+def decisions(corpus: Corpus) -> QuerySet[Label]:
+    """Each adjudicator's latest decision on each mention."""
+    return Label.objects.filter(annotator__corpus=corpus, current=True, adjudication=True)
+
+
 def gold_of(labels: Iterable[tuple[str, bool]]) -> str:
     """From current (sense, adjudication) pairs: the latest decision, else the unanimous sense, else none."""
     labels = list(labels)

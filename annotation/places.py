@@ -4,10 +4,12 @@ from datetime import datetime, timedelta
 
 from django.db.models import Exists, F, Func, IntegerField, Min, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Least
+from django.db.models.lookups import LessThan
 from django.utils import timezone
 
+from annotation.gold import current_labels, decisions
 from annotation.models import Annotator, Assignment, Bookmark, Label, Mention, Plan
-from annotation.plans import people_wanted, planned
+from annotation.plans import people_wanted, planned, sizes
 
 LEASE = timedelta(minutes=10)
 
@@ -32,17 +34,24 @@ def filled(plan: Plan) -> Subquery:
 
 def new_to(annotator: Annotator, mentions: QuerySet[Mention]) -> QuerySet[Mention]:
     """Those never dealt to this person, nor labelled by them, nor adjudicated with others' labels in view."""
-    mine = {"mention": OuterRef("pk"), "annotator": annotator}
-    labelled = Label._base_manager.filter(**mine, current=True)
-    return mentions.filter(~Exists(labelled), ~Exists(Assignment.objects.filter(**mine)))
+    return mentions.filter(_new(annotator))
 
 
 def open_to(annotator: Annotator, plan: Plan) -> QuerySet[Mention]:
-    held = _count(
-        Assignment.objects.filter(mention=OuterRef("pk"), expires_at__gt=timezone.now(), is_check=False)
+    return planned(plan).filter(_new(annotator), _has_room(plan))
+
+
+def count_open_to(annotator: Annotator, plan: Plan) -> int:
+    """As `open_to(…).count()`, but it looks only at the mentions that somebody has labelled or been dealt."""
+    dealt = Assignment.objects.filter(annotator=annotator).values("mention")
+    touched = dealt.union(
+        _held().filter(annotator__corpus=plan.corpus).values("mention"),
+        current_labels(plan.corpus).values("mention"),
+        decisions(plan.corpus).values("mention"),
+        all=True,
     )
-    mentions = new_to(annotator, planned(plan))
-    return mentions.alias(taken=filled(plan) + held).filter(taken__lt=people_wanted(plan))
+    closed = planned(plan).filter(~(_new(annotator) & _has_room(plan)), pk__in=touched)
+    return sum(sizes(plan).values()) - closed.count()
 
 
 def release(corpus_id: int, which: Q) -> None:
@@ -57,6 +66,20 @@ def reopen(corpus_id: int, mention_id: int) -> None:
     """A place has come free at this mention, so everyone's bookmark goes back before it."""
     back = {name: Least(name, mention_id - 1) for name in ("imported", "reading")}
     Bookmark.objects.filter(annotator__corpus=corpus_id).update(**back)
+
+
+def _new(annotator: Annotator) -> Q:
+    mine = {"mention": OuterRef("pk"), "annotator": annotator}
+    labelled = Label._base_manager.filter(**mine, current=True)
+    return Q(~Exists(labelled), ~Exists(Assignment.objects.filter(**mine)))
+
+
+def _has_room(plan: Plan) -> Q:
+    return Q(LessThan(filled(plan) + _count(_held().filter(mention=OuterRef("pk"))), people_wanted(plan)))
+
+
+def _held() -> QuerySet[Assignment]:
+    return Assignment.objects.filter(expires_at__gt=timezone.now(), is_check=False)
 
 
 def _count(rows: QuerySet) -> Subquery:

@@ -1,10 +1,12 @@
 """The labelling plan: which mentions are labelled, and by how many people each."""
 
+from hashlib import sha256
 from typing import Any
 
+from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Case, Expression, F, Max, QuerySet, Value, When
+from django.db.models import Case, Count, Expression, F, Max, QuerySet, Value, When
 from django.db.models.lookups import LessThan
 
 from annotation import gold
@@ -62,6 +64,17 @@ def people_wanted(plan: Plan) -> Expression:
     if plan.share == 100:
         return Value(plan.people)
     return Case(When(LessThan(_lot(), plan.shared_below), then=plan.people), default=1)
+
+
+def sizes(plan: Plan) -> dict[int, int]:
+    """How many planned mentions want each number of people."""
+    rows = planned(plan).annotate(wanted=people_wanted(plan)).values_list("wanted").annotate(n=Count("*"))
+    if plan.split:
+        return dict(rows)
+    # Only a new split or an import changes what this query answers, and counting reads every mention.
+    contents = Corpus._base_manager.values_list("created_at", "mention_count").get(pk=plan.corpus.pk)
+    key = sha256(repr((rows.query.sql_with_params(), contents)).encode()).hexdigest()
+    return cache.get_or_set(key, lambda: dict(rows), timeout=None) or {}
 
 
 def _filtered(plan: Plan) -> QuerySet[Mention]:

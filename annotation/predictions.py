@@ -55,6 +55,8 @@ def fill(
         with turns.take(), guard():
             bulk.insert(Prediction, ["set", "mention", "label", "probability"], chunk)
         counts.update(row[2] for row in chunk)
+    if counts.total() > CHUNK:
+        bulk.analyse(Prediction)
     target.counts = {label: counts[label] for label in target.classes}
 
 

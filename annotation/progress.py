@@ -7,13 +7,13 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Exists, F, Max, OuterRef, Q
+from django.db.models import Count, Exists, Max, OuterRef, Q
 
 from annotation import checks, places
 from annotation.access import Actor, Right, require, rights
-from annotation.gold import current_labels
-from annotation.models import Annotator, Assignment, Corpus, Label, Plan
-from annotation.plans import people_wanted, plan_of, planned
+from annotation.gold import current_labels, decisions
+from annotation.models import Annotator, Assignment, Corpus, Plan
+from annotation.plans import people_wanted, plan_of, planned, sizes
 from modeling.dialogue import SENSES
 
 _A_BREAK = timedelta(minutes=2)
@@ -72,14 +72,15 @@ def coverage(actor: Actor, corpus: Corpus) -> dict[str, int]:
     """The planned mentions and their places, and how many of each are done."""
     require(actor, corpus, Right.SEE_LABELS)
     plan = plan_of(corpus)
-    mentions = planned(plan).annotate(wanted=people_wanted(plan), given=places.filled(plan))
-    totals = dict.fromkeys(("mentions", "finished", "places", "filled"), 0)
-    for wanted, given, count in mentions.values_list("wanted", "given").annotate(Count("pk")):
-        totals["mentions"] += count
-        totals["finished"] += count * (given >= wanted)
-        totals["places"] += count * wanted
-        totals["filled"] += count * min(given, wanted)
-    return totals
+    labelled = planned(plan).filter(pk__in=current_labels(corpus).values("mention"))
+    rows = labelled.annotate(wanted=people_wanted(plan), given=places.filled(plan))
+    begun, everything = list(rows.values_list("wanted", "given").annotate(n=Count("*"))), sizes(plan)
+    return {
+        "mentions": sum(everything.values()),
+        "finished": sum(count for wanted, given, count in begun if given >= wanted),
+        "places": sum(count * wanted for wanted, count in everything.items()),
+        "filled": sum(count * min(given, wanted) for wanted, given, count in begun),
+    }
 
 
 def standing(actor: User, corpus: Corpus) -> dict[str, int]:
@@ -90,7 +91,7 @@ def standing(actor: User, corpus: Corpus) -> dict[str, int]:
     return {
         "labelled": current_labels(corpus).filter(annotator=annotator).count(),
         "skipped": dealt.filter(skipped=True).count(),
-        "left": places.open_to(annotator, plan_of(corpus)).count()
+        "left": places.count_open_to(annotator, plan_of(corpus))
         + dealt.filter(expires_at__isnull=False).count(),
     }
 
@@ -106,11 +107,12 @@ def _pace(annotator: Annotator) -> float | None:
 
 def _scores(plan: Plan) -> tuple[dict[int, Score], dict[int, Score]]:
     labels = current_labels(plan.corpus)
-    asked = labels.filter(mention__assignments__annotator=F("annotator"), mention__assignments__is_check=True)
+    dealt = Assignment.objects.filter(annotator__corpus=plan.corpus, is_check=True)
+    mine = {"mention": OuterRef("mention"), "annotator": OuterRef("annotator")}
+    asked = labels.filter(Exists(dealt.filter(**mine)), mention__in=dealt.values("mention"))
     on_checks = asked.values_list("annotator", "sense", checks.answer(plan, OuterRef("mention")))
-    decisions = Label.objects.filter(annotator__corpus=plan.corpus, current=True, adjudication=True)
-    own = decisions.filter(mention=OuterRef("mention"), annotator=OuterRef("annotator"))
-    decided = labels.filter(~Exists(own), mention__in=decisions.values("mention"))
+    settled = decisions(plan.corpus)
+    decided = labels.filter(~Exists(settled.filter(**mine)), mention__in=settled.values("mention"))
     return _tally(on_checks), _tally(decided.values_list("annotator", "sense", "mention__gold"))
 
 

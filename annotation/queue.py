@@ -5,13 +5,13 @@ from collections.abc import Collection
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation import checks, gold, places
 from annotation.access import Right, require
 from annotation.annotators import annotator_for
-from annotation.models import Annotator, Assignment, Batch, Bookmark, Corpus, Mention, Plan
+from annotation.models import Annotator, Assignment, Batch, Bookmark, Corpus, Label, Mention, Plan
 from annotation.plans import plan_of
 from annotation.predictions import least_certain_first
 
@@ -83,17 +83,19 @@ def _in_reading_order(
     bookmark = Bookmark.objects.filter(annotator=annotator, imports=imports).first()
     bookmark = bookmark or Bookmark(annotator=annotator, imports=imports)
 
-    def after(place: int, mentions: QuerySet[Mention], limit: int) -> tuple[list[int], int]:
-        ids = list(mentions.filter(pk__gt=place).order_by("pk").values_list("pk", flat=True)[:limit])
+    def after(place: int, rows: QuerySet, key: str, limit: int) -> tuple[list[int], int]:
+        ids = list(rows.filter(**{f"{key}__gt": place}).order_by(key).values_list(key, flat=True)[:limit])
         return ids, Bookmark.END if len(ids) < limit else max(ids, default=place)
 
     dealt: list[int] = []
     if plan.imported == Plan.Imported.COMPARE and bookmark.imported != Bookmark.END:
-        compared = candidates.filter(Exists(places.labels_here().filter(batch__isnull=False)))
-        dealt, bookmark.imported = after(bookmark.imported, compared, count)
+        # Led by the labels, since a corpus of any size may have few imported ones or none.
+        still_open = candidates.filter(pk=OuterRef("mention"))
+        compared = Label.objects.filter(Exists(still_open), current=True, batch__isnull=False).distinct()
+        dealt, bookmark.imported = after(bookmark.imported, compared, "mention_id", count)
         candidates = candidates.exclude(pk__in=dealt)
     if len(dealt) < count:
-        rest, bookmark.reading = after(bookmark.reading, candidates, count - len(dealt))
+        rest, bookmark.reading = after(bookmark.reading, candidates, "pk", count - len(dealt))
         dealt += rest
     bookmark.save()
     return dealt

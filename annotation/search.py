@@ -1,14 +1,15 @@
 """Finding utterances and mentions by their words, speakers, labels and predictions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, QuerySet
 
 from annotation import full_text, predictions
 from annotation.browsing import Sight
-from annotation.models import Batch, Corpus, Label, Mention, PredictionSet, Utterance
+from annotation.models import Batch, Corpus, Mention, PredictionSet, Utterance
+from annotation.places import labels_here
 from modeling.dialogue import SENSES
 from modeling.errors import InputError
 
@@ -36,8 +37,11 @@ class Filters:
 def utterances(corpus: Corpus, filters: Filters) -> QuerySet[Utterance]:
     """In reading order."""
     ids = _ids_of(corpus)
+    if filters.split and not (filters.text.strip() or filters.speaker):  # the split narrows it most
+        part = Utterance.objects.filter(conversation__in=corpus.conversations.filter(split=filters.split))
+        return _spoken_as(part, corpus, replace(filters, split=""), "").order_by("conversation", "position")
     rows = _unindexed(Utterance.objects.filter(pk__range=ids), corpus, "conversation__")
-    rows = _spoken_as(rows, filters, "").order_by("pk")
+    rows = _spoken_as(rows, corpus, filters, "").order_by("pk")
     return full_text.narrow(rows, filters.text, ids)
 
 
@@ -51,7 +55,9 @@ def mentions(sight: Sight, filters: Filters) -> QuerySet[Mention]:
     if filters.text.strip():
         rows = _unindexed(Mention._base_manager.order_by("pk"), sight.corpus, "")
         rows = full_text.narrow(rows, filters.text, _ids_of(sight.corpus))
-    rows = _labelled(_spoken_as(rows, filters, "utterance__"), sight, filters)
+    elif filters.speaker:
+        rows = _unindexed(Mention._base_manager.order_by("utterance", "start"), sight.corpus, "")
+    rows = _labelled(_spoken_as(rows, sight.corpus, filters, "utterance__"), sight, filters)
     rows = rows if filters.marker is None else rows.filter(marker=filters.marker)
     if chosen := prediction_set(sight, filters):
         asked = {"predicted": filters.predicted, "confidence__gte": filters.min_confidence}
@@ -72,22 +78,26 @@ def prediction_set(sight: Sight, filters: Filters) -> PredictionSet | None:
 
 
 def _labelled(rows: QuerySet[Mention], sight: Sight, filters: Filters) -> QuerySet[Mention]:
-    labels = Label._base_manager.filter(mention=OuterRef("pk"), current=True, adjudication=False)
-    if filters.annotator or filters.label:
-        whose = sight.corpus.annotators.filter(**_given({"name": filters.annotator}))
-        whose = whose.filter(user=sight.actor) if sight.blind else whose
-        theirs = labels.alias(who=F("annotator") + 0).filter(who__in=[*whose.values_list("pk", flat=True)])
-        rows = rows.filter(Exists(theirs.filter(**_given({"sense": filters.label}))))
+    # Labels are far fewer than mentions, so they lead the query, unless the words must.
+    rows = rows.alias(number=F("pk") + 0 if filters.text.strip() else F("pk"))
+    labels = sight.labels().values("mention")
+    if theirs := _given({"annotator__name": filters.annotator, "sense": filters.label}):
+        rows = rows.filter(number__in=labels.filter(**theirs))
     if not filters.gold:
         return rows
     if sight.blind:
         raise PermissionDenied("Labelling is blind, so your role cannot see gold labels.")
-    if filters.gold in ("disputed", "unlabelled"):
-        return rows.filter(Exists(labels) if filters.gold == "disputed" else ~Exists(labels), gold="")
-    return rows.exclude(gold="") if filters.gold == "any" else rows.filter(gold=filters.gold)
+    if filters.gold == "disputed":
+        return rows.filter(number__in=labels, gold="")
+    if filters.gold == "unlabelled":
+        return rows.filter(~Exists(labels_here()), gold="")
+    return rows.exclude(gold="").filter(**({} if filters.gold == "any" else {"gold": filters.gold}))
 
 
-def _spoken_as(rows: QuerySet, filters: Filters, path: str) -> QuerySet:
+def _spoken_as(rows: QuerySet, corpus: Corpus, filters: Filters, path: str) -> QuerySet:
+    for name, counted in (filters.role, "roles"), (filters.act, "acts"):
+        if name and name not in corpus.tally.get(counted, ()):
+            return rows.none()
     asked = {f"{path}{name}": getattr(filters, name) for name in ("speaker", "role", "act")}
     return rows.filter(**_given(asked | {"conversation__split": filters.split}))
 

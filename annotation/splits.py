@@ -5,7 +5,7 @@ from hashlib import blake2b
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, F, Max, Min, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, QuerySet, Sum
 
 from annotation.access import Actor, Right, require
 from annotation.models import Conversation, Corpus
@@ -39,8 +39,10 @@ def describe(corpus: Corpus) -> dict[str, Any]:
 
 def straddling(conversations: QuerySet[Conversation], field: str) -> list[str]:
     """The digests, or the groups, that stand in more than one split."""
-    rows = conversations.exclude(split="").values_list(field).annotate(low=Min("split"), high=Max("split"))
-    return [value for value, _, _ in rows.filter(low__lt=F("high"))]
+    # Of any two splits one is dev or test, which are small, and the other sorts after it.
+    elsewhere = conversations.filter(split__gt=OuterRef("split"), **{field: OuterRef(field)})
+    rows = conversations.filter(Exists(elsewhere), split__in=("dev", "test"))
+    return sorted(set(rows.values_list(field, flat=True)))
 
 
 def assign(actor: Actor, corpus: Corpus, by: str, seed: int = 0, dev: float = 0.1, test: float = 0.1) -> None:

@@ -47,10 +47,10 @@ def filters_in(query: QueryDict) -> search.Filters:
 
 
 class Results(Paginator):
-    """Counts only as far as some thousands past the page asked for, unless `?count=all`."""
+    """Pages of ids. Counts only as far as some thousands past the page asked for, unless `?count=all`."""
 
     def __init__(self, rows: QuerySet, size: int, query: QueryDict, total: int | None = None) -> None:
-        super().__init__(rows.values_list("pk", flat=True), size)
+        super().__init__(rows if rows.query.values_select else rows.values_list("pk", flat=True), size)
         page = query.get("page", "")
         reached = int(page) * size if page.isdecimal() and len(page) < 9 else size
         self.total = total

@@ -25,6 +25,8 @@ from modeling.errors import InputError
 from modeling.progress import Progress, silent
 
 CHUNK = 3000  # rows
+_MANY = 1000  # conversations
+_LOOKED_UP = models.Conversation, models.Mention, models.Label  # while importing
 
 Commit = Callable[[], AbstractContextManager[dict[str, Any]]]  # a transaction, and a place for the result
 
@@ -85,6 +87,8 @@ def _import(
                     f"{writer.report.conversations:,} conversations, {writer.report.mentions:,} mentions"
                 )
                 progress(min(reading.file.fraction(), 0.99) if reading.file else 0, message)
+            if writer.report.conversations >= _MANY:
+                bulk.analyse(*_LOOKED_UP, models.Utterance)
             if writer.report.conversations:
                 everything = models.Conversation._base_manager.filter(corpus=corpus)
                 writer.report.duplicated = len(splits.straddling(everything, "digest"))
@@ -120,6 +124,7 @@ class _Writer:
         self.labels = LabelWriter(self.batch, reading)
         self.tally = Tally(corpus.tally)
         self.turns = bulk.Turns()
+        self.analysed = _MANY // 2
 
     def write(self, chunk: list[Placed]) -> None:
         new, known = self.matcher.divide(chunk)
@@ -133,6 +138,9 @@ class _Writer:
             self.report.conversations += len(new)
             self.report.utterances += len(rows.utterances)
             self.report.mentions += len(rows.mentions)
+            if self.report.conversations >= 2 * self.analysed:
+                self.analysed = self.report.conversations
+                bulk.analyse(*_LOOKED_UP)
         if known and (labels := self.matcher.labels_of(known)):
             with self.turns.take():
                 self.labels.write_new(labels)

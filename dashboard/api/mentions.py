@@ -16,7 +16,7 @@ from dashboard.api.pagination import Pagination
 from dashboard.api.within import InCorpus, actor_of
 from dashboard.searching import MentionFilters, Results, UtteranceFilters, filters_in
 
-_COUNT = OpenApiParameter("count", enum=["all"], description="Count beyond 10,000 past this page.")
+COUNT = OpenApiParameter("count", enum=["all"], description="Count beyond 10,000 past this page.")
 
 
 class SearchPagination(Pagination):
@@ -58,7 +58,7 @@ class Mentions(InCorpus):
     serializer_class = FoundMentionSerializer
     pagination_class = SearchPagination
 
-    @extend_schema(parameters=[MentionFilters, _COUNT], responses=FoundMentionSerializer(many=True))
+    @extend_schema(parameters=[MentionFilters, COUNT], responses=FoundMentionSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         sight, filters = Sight(actor_of(request), self.corpus()), filters_in(request.query_params)
         ids = self.paginate_queryset(search.mentions(sight, filters)) or []
@@ -71,7 +71,7 @@ class Utterances(InCorpus):
     serializer_class = FoundUtteranceSerializer
     pagination_class = SearchPagination
 
-    @extend_schema(parameters=[UtteranceFilters, _COUNT], responses=FoundUtteranceSerializer(many=True))
+    @extend_schema(parameters=[UtteranceFilters, COUNT], responses=FoundUtteranceSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         corpus, filters = self.corpus(), filters_in(request.query_params)
         found = search.load(self.paginate_queryset(search.utterances(corpus, filters)) or [])

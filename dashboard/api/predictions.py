@@ -13,6 +13,7 @@ from annotation.access import Right
 from annotation.action_items import ActionItems
 from annotation.models import PredictionSet
 from dashboard.api.jobs import JobSerializer
+from dashboard.api.mentions import COUNT, SearchPagination
 from dashboard.api.training import accepted, id_field, valid
 from dashboard.api.within import InCorpus, actor_of
 from dashboard.classifiers.action_items import download
@@ -93,7 +94,9 @@ class OnePredictionSet(InCorpus):
 
 
 class ActionItemList(InCorpus):
-    @extend_schema(parameters=[ActionItemFilters], responses=ActionItemSerializer(many=True))
+    pagination_class = SearchPagination
+
+    @extend_schema(parameters=[ActionItemFilters, COUNT], responses=ActionItemSerializer(many=True))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """Utterances with a referential "you", by gold or else by prediction."""
         corpus, asked = self.corpus(Right.SEE_LABELS), ActionItemFilters(data=request.query_params)

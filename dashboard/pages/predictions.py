@@ -14,7 +14,8 @@ from annotation.audio import clip_urls
 from dashboard.classifiers.action_items import download
 from dashboard.classifiers.choosing import confidence_field, given, run_field
 from dashboard.pages.forms import errors_into
-from dashboard.pages.requests import SignedIn, page_of
+from dashboard.pages.requests import SignedIn
+from dashboard.searching import Results
 from worker import classifiers
 from worker.kinds.predict import PREDICT
 from worker.models.job import UNFINISHED
@@ -68,7 +69,7 @@ def action_items(request: SignedIn, pk: int) -> HttpResponseBase:
     items = ActionItems(request.user, corpus, **filters)
     if "export" in request.GET:
         return download(items)
-    page = page_of(request, items.utterance_ids(), 25)
+    page = Results(items.utterance_ids(), 25, request.GET).get_page(request.GET.get("page"))
     ids = list(page)
     clips = clip_urls(corpus.pk, ids)
     shown = [(candidate, clips.get(pk)) for pk, candidate in zip(ids, items.candidates(ids), strict=True)]
