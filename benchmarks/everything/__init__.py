@@ -1,0 +1,1 @@
+"""Times every page, API route, command and kind of job. `python -m benchmarks.everything --help`."""
