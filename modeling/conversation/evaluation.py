@@ -41,7 +41,7 @@ def fit_fusion(
     """Give the model its weights for the fused scorer, or return the reason why it can have none."""
     examples, _ = draw_examples(dev, fusion.MOST_EXAMPLES)
     if len(examples) < fusion.FEWEST_EXAMPLES:
-        return f"The fused scorer needs {fusion.FEWEST_EXAMPLES} dev examples to learn from, and has {len(examples)}."
+        return f"The fused scorer needs {fusion.FEWEST_EXAMPLES} dev examples, and has {len(examples)}."
     scorers = Scorers(model, dev, corpus, examples, spread, workspace.progress, workspace.cache)
     try:
         model.arrays["fusion"] = fusion.fit_weights(scorers.evidence())

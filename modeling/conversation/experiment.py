@@ -11,12 +11,14 @@ from modeling.conversation import artifact
 from modeling.conversation.cache import digest
 from modeling.conversation.candidates import store_scores
 from modeling.conversation.compute import best_device, cores, training_precision
+from modeling.conversation.corpus import Corpus
 from modeling.conversation.evaluation import fit_fusion, measure_perplexity, measure_ranking
 from modeling.conversation.model import ConversationModel
 from modeling.conversation.preparation import prepare
 from modeling.conversation.settings import SCORERS, ConversationSettings
-from modeling.conversation.splits import divide, fingerprint, select
+from modeling.conversation.splits import Splits, divide, fingerprint, select
 from modeling.conversation.training import fit
+from modeling.conversation.vocabulary import UNKNOWN
 from modeling.dialogue import POSTER, RESPONDER, Conversation
 from modeling.errors import InputError
 from modeling.models import Outcome, Workspace
@@ -25,6 +27,8 @@ from modeling.statistics.figure import Figure
 from modeling.statistics.metric import Metric, signature_of
 
 logger = logging.getLogger(__name__)
+
+MANY_UNKNOWN = 0.1
 
 
 def train(
@@ -45,7 +49,7 @@ def train(
         model.network, corpus, dev, settings, workspace.seed, stage(progress, 0.05, 0.8), checkpoint
     )
     logger.info("Keeping the weights of epoch %d.", history.best_epoch)
-    model.arrays["trained_on"] = np.array([fingerprint(conversation) for conversation in splits.train])
+    notes = splits.notes + _remember_training_texts(model, splits) + _unknown_words(test)
 
     progress(0.8, "Measuring perplexity")
     with cores() as spread:
@@ -74,7 +78,7 @@ def train(
         "device": model.device.type,
         "precision": str(training_precision(model.device)).removeprefix("torch."),
     }
-    return Outcome(metrics, splits.notes + ranked.notes, details)
+    return Outcome(metrics, notes + ranked.notes, details)
 
 
 def evaluate(
@@ -92,11 +96,32 @@ def evaluate(
         metrics = measure_perplexity(model, chosen, corpus, spread)
         watch = _during(workspace, 0.15, 0.99)
         ranked, _ = measure_ranking(model, chosen, corpus, scorer or model.settings.scorer, spread, watch)
-    return Outcome(metrics | ranked.metrics, notes + ranked.notes, {"conversations": {split: len(chosen)}})
+    notes += _unknown_words(corpus) + ranked.notes
+    return Outcome(metrics | ranked.metrics, notes, {"conversations": {split: len(chosen)}})
 
 
 def _during(workspace: Workspace, start: float, end: float) -> Workspace:
     return dataclasses.replace(workspace, progress=stage(workspace.progress, start, end))
+
+
+def _unknown_words(corpus: Corpus) -> list[str]:
+    share = (corpus.tokens == UNKNOWN).sum() / max(len(corpus.tokens), 1)
+    if share < MANY_UNKNOWN:
+        return []
+    return [
+        f"{share:.0%} of the tokens are outside the vocabulary and count as one, which lowers perplexity."
+    ]
+
+
+def _remember_training_texts(model: ConversationModel, splits: Splits) -> list[str]:
+    """Leaves out copies that the split itself holds out, so that measuring it again gives the same."""
+    trained, held = ([fingerprint(c) for c in part] for part in (splits.train, splits.dev + splits.test))
+    model.arrays["trained_on"] = np.setdiff1d(np.array(trained, np.int64), np.array(held, np.int64))
+    if not (copies := np.isin(held, trained).sum()):
+        return []
+    return [
+        f"{copies:,} dev and test conversations repeat a training conversation, which flatters the model."
+    ]
 
 
 def _unseen(

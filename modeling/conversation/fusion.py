@@ -1,4 +1,4 @@
-"""The parts of the `fused` scorer that the others lack: sentence vectors, and weights for all the evidence."""
+"""What only the `fused` scorer needs: sentence vectors, and weights for all the evidence."""
 
 import logging
 from collections.abc import Sequence

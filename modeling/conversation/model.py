@@ -10,11 +10,10 @@ from torch import Tensor
 
 from modeling.conversation import softmax
 from modeling.conversation.compute import Mapper
-from modeling.conversation.copying import CopyNetwork
 from modeling.conversation.corpus import WINDOW, Batch, Corpus
-from modeling.conversation.networks import Memory, Network, PaperNetwork, Reading
+from modeling.conversation.networks import Memory, Network, Reading
 from modeling.conversation.perplexity import token_log_probabilities
-from modeling.conversation.settings import ConversationSettings, TopicSettings
+from modeling.conversation.settings import ConversationSettings
 from modeling.conversation.topics import Topics
 from modeling.conversation.vocabulary import END, Vocabulary
 from modeling.dialogue import Conversation, Turn
@@ -37,11 +36,7 @@ Request = tuple[State, Sequence[Sequence[int]], int]  # a context, replies to it
 
 
 def build_network(name: str, settings: ConversationSettings, words: int, roles: int) -> Network:
-    sizes = words, settings.embedding_size, settings.hidden_size
-    if name == "copy-conv":
-        return CopyNetwork(*sizes, roles)
-    topics = settings.topics if isinstance(settings, TopicSettings) else 0
-    return PaperNetwork(*sizes, roles=0 if name in ROLE_BLIND else roles, topics=topics)
+    return settings.network(words, 0 if name in ROLE_BLIND else roles)
 
 
 @dataclass

@@ -1,8 +1,9 @@
 """The fast loss: a softmax over the target and a sample of the vocabulary.
 
 Each logit is corrected by the log of its word's chance of being in the sample. The sample does not
-depend on the batch, so the loss has the same minimum as the exact one. Using the batch's other targets
-as the sample would not: they share the conversation's subject, which the model would learn to avoid.
+depend on the batch, so the loss has nearly the same minimum as the exact one. With the batch's other
+targets as the sample it would not: they share the conversation's subject, which the model would
+learn to avoid.
 """
 
 from typing import Any, NamedTuple

@@ -1,11 +1,14 @@
 """What can be set when training a conversation model."""
 
-from typing import Annotated, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 from msgspec import Meta
 
 from modeling.errors import InputError
 from modeling.settings import Settings
+
+if TYPE_CHECKING:
+    from modeling.conversation.networks import Network
 
 Scorer = Literal["likelihood", "pmi", "tfidf", "fused"]
 SCORERS: tuple[Scorer, ...] = get_args(Scorer)
@@ -77,6 +80,12 @@ class ConversationSettings(Settings, frozen=True, kw_only=True):
         if 0 < self.max_turns < self.min_turns:
             raise InputError(f"max_turns ({self.max_turns}) is less than min_turns ({self.min_turns}).")
 
+    def network(self, words: int, roles: int) -> "Network":
+        """An untrained network of these sizes. `roles` is 0 for a model that is blind to them."""
+        from modeling.conversation.networks import PaperNetwork
+
+        return PaperNetwork(words, self.embedding_size, self.hidden_size, roles, getattr(self, "topics", 0))
+
 
 class TopicSettings(ConversationSettings, frozen=True, kw_only=True):
     topics: Annotated[int, _basic("Topics (M)", "Number of LDA topics.", 2, 200)] = 50
@@ -86,3 +95,8 @@ class CopySettings(ConversationSettings, frozen=True, kw_only=True):
     embedding_size: EmbeddingSize = 128
     hidden_size: HiddenSize = 256
     dropout: Dropout = 0.25
+
+    def network(self, words: int, roles: int) -> "Network":
+        from modeling.conversation.copying import CopyNetwork
+
+        return CopyNetwork(words, self.embedding_size, self.hidden_size, roles)

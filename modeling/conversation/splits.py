@@ -20,8 +20,12 @@ class Splits:
 
 
 def fingerprint(conversation: Conversation) -> int:
-    text = "\0".join([conversation.id, *(turn.text for turn in conversation.turns)])
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], signed=True)
+    """Of the text alone, so that a copy under another id is recognised."""
+    return _hash(*(turn.text for turn in conversation.turns))
+
+
+def _hash(*parts: str) -> int:
+    return int.from_bytes(hashlib.sha256("\0".join(parts).encode()).digest()[:8], signed=True)
 
 
 def check_count(count: int, notes: Sequence[str] = ()) -> None:
@@ -86,10 +90,9 @@ def _complete(conversations: list[Conversation]) -> tuple[dict[Split, list[Conve
         return parts, notes
     # Ordered by digest: as good as a seeded shuffle, and the same in whatever order they were imported.
     grouped = any(c.group for c in pool) and len({c.group or id(c) for c in pool}) >= FEWEST
-    keys = [
-        fingerprint(Conversation(id=c.group, turns=[]) if grouped and c.group else c)  # copies stay together
-        for c in pool
-    ]
+    keys = [_hash(c.group) if grouped and c.group else fingerprint(c) for c in pool]  # copies stay together
+    if len(set(keys)) < FEWEST:
+        keys = [_hash(c.id, str(key)) for c, key in zip(pool, keys, strict=True)]
     order = sorted(set(keys))
     if len(order) == 1 < len(pool):
         raise InputError("The conversations are all the same, so none can be held out to measure the model.")

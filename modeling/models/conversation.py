@@ -40,7 +40,7 @@ def _evaluate(
     return evaluate(conversations, split, scorer, workspace)
 
 
-def _define(
+def conversation_model(
     position: int, name: str, title: str, summary: str, settings: type[ConversationSettings]
 ) -> Model:
     presets = {"paper": PAPER_RECIPE} if name in PAPER_MODELS else {}
@@ -48,35 +48,35 @@ def _define(
     return Model(name, title, summary, "conversation", position, settings, train, _evaluate, presets)
 
 
-BASELINE = _define(
+BASELINE = conversation_model(
     20,
     "baseline",
     "Baseline",
     "An LSTM that reads the whole conversation and is not told who is speaking.",
     ConversationSettings,
 )
-R_CONV = _define(
+R_CONV = conversation_model(
     21,
     "r-conv",
     "R-Conv",
     "Gives each role its own output matrix, so that Poster and Responder choose different words.",
     ConversationSettings,
 )
-LDA_CONV = _define(
+LDA_CONV = conversation_model(
     22,
     "lda-conv",
     "LDA-Conv",
     "Predicts each word with the help of the LDA topics of the turns so far.",
     TopicSettings,
 )
-R_LDA_CONV = _define(
+R_LDA_CONV = conversation_model(
     23,
     "r-lda-conv",
     "R-LDA-Conv",
     "Uses both role and topics: the paper's best model.",
     TopicSettings,
 )
-COPY_CONV = _define(
+COPY_CONV = conversation_model(
     24,
     "copy-conv",
     "Copy-Conv",

@@ -216,9 +216,24 @@ def test_named_roles_train_and_too_many_are_refused(tmp_path, runs):
 
 def test_a_model_is_not_tested_on_what_it_trained_on(runs):
     workspace, splits = Workspace(runs.folder / "r-conv"), divide(CHATS, tiny_settings("r-conv"))
-    everything = [replace(c, split="test") for c in CHATS]
+    everything = [replace(c, id=f"again-{c.id}", split="test") for c in CHATS]
     outcome = get_model("r-conv").evaluate(everything, "test", None, workspace)
     assert outcome.details == {"conversations": {"test": len(splits.dev) + len(splits.test)}}
+
+
+def test_copies_in_a_supplied_test_split_are_reported_and_measured_alike_both_times(tmp_path):
+    marked = [replace(c, split="train" if i < 20 else "dev") for i, c in enumerate(CHATS[:25])]
+    marked += [replace(c, id=f"test-{c.id}", split="test") for c in CHATS[:3] + CHATS[25:30]]
+    trained = train(tmp_path, conversations=marked, ranking=False)
+    assert any(note.startswith("3 dev and test conversations repeat") for note in trained.notes)
+    again = get_model("r-conv").evaluate(marked, "test", None, Workspace(tmp_path))
+    assert again.metrics["perplexity"].signature == trained.metrics["perplexity"].signature
+
+
+def test_a_corpus_of_unknown_words_is_flagged(runs):
+    foreign = [Conversation(id="x", turns=[Turn("A", "zzq zzr zzs"), Turn("B", "zzt zzu zzv")])]
+    outcome = get_model("r-conv").evaluate(foreign, "all", None, Workspace(runs.folder / "r-conv"))
+    assert any(note.startswith("75% of the tokens are outside") for note in outcome.notes)
 
 
 def test_hopeless_runs_are_refused_with_the_cause(tmp_path):

@@ -61,3 +61,15 @@ def test_every_length_is_kept_unless_the_filter_is_set():
 def test_too_little_is_refused_with_the_cause(conversations, settings, message):
     with pytest.raises(InputError, match=message):
         divide(conversations, ConversationSettings.parse(settings))
+
+
+def test_copies_under_other_ids_stay_in_one_split():
+    originals = chats(30)
+    splits = divide([*originals, *(replace(c, id=f"copy-{c.id}") for c in originals)], DEFAULTS)
+    train, dev, test = ({name.removeprefix("copy-") for name in part} for part in ids(splits))
+    assert (len(train), len(dev), len(test)) == (24, 3, 3)
+
+
+def test_twenty_conversations_of_two_wordings_can_still_be_split():
+    conversations = [replace(c, id=f"c{i}") for i, c in enumerate(chats(2) * 10)]
+    assert [len(part) for part in ids(divide(conversations, DEFAULTS))] == [16, 2, 2]
