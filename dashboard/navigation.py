@@ -7,7 +7,7 @@ from annotation.access import Right
 
 class Link(NamedTuple):
     title: str
-    route: str
+    route: str  # also the name of its icon, in icons.svg
     right: Right = Right.VIEW
 
 
@@ -22,6 +22,7 @@ CORPUS: dict[str, list[Link]] = {
         Link("Overview", "corpus"),
         Link("Conversations", "conversations"),
         Link("Search", "mentions"),
+        Link("Import and export", "corpus-data"),
     ],
     "Annotate": [
         Link("Label", "label", Right.LABEL),
@@ -37,8 +38,5 @@ CORPUS: dict[str, list[Link]] = {
         Link("Generation studio", "studio", Right.SEE_LABELS),
         Link("Look inside", "inspect", Right.SEE_LABELS),
         Link("Blind review", "reviews"),
-    ],
-    "Manage": [
-        Link("Import and export", "corpus-data"),
     ],
 }

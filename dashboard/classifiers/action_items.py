@@ -1,15 +1,14 @@
 """The list of action-item candidates as a spreadsheet, written as it is sent."""
 
-import csv
-import io
 from collections.abc import Iterator
+from itertools import chain
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from annotation.action_items import ActionItems, Candidate
 from annotation.excerpts import Said
-from dashboard.tables import inert
+from dashboard.streams import as_csv
 
 HEADER = (
     "conversation",
@@ -32,12 +31,8 @@ def download(items: ActionItems) -> StreamingHttpResponse:
     return response
 
 
-def lines(items: ActionItems) -> Iterator[str]:
-    yield "\ufeff" + ",".join(HEADER) + "\r\n"  # the byte-order mark is how Excel knows UTF-8
-    for candidates in in_batches(items):
-        output = io.StringIO()
-        csv.writer(output).writerows(map(_row, candidates))
-        yield output.getvalue()
+def lines(items: ActionItems) -> Iterator[bytes]:
+    return as_csv(chain([[HEADER]], (list(map(_row, batch)) for batch in in_batches(items))))
 
 
 def in_batches(items: ActionItems) -> Iterator[list[Candidate]]:
@@ -50,19 +45,9 @@ def _row(candidate: Candidate) -> list[object]:
     surest = max(candidate.mentions, key=lambda mention: mention.probability or 2)
     said = candidate.excerpt
     source = "gold" if surest.probability is None else "predicted"
-    cells = [
-        said.key,
-        said.position,
-        said.speaker,
-        said.addressee,
-        said.text,
-        surest.label,
-        source,
-        surest.probability,
-    ]
     return [
-        inert(cell) if isinstance(cell, str) else cell
-        for cell in (*cells, _joined(said.before), _joined(said.after))
+        *(said.key, said.position, said.speaker, said.addressee, said.text),
+        *(surest.label, source, surest.probability, _joined(said.before), _joined(said.after)),
     ]
 
 

@@ -33,7 +33,12 @@ def report_page(request: SignedIn, pk: int) -> HttpResponse:
     asked = {request.GET.get("a"), request.GET.get("b")}
     chosen = next((pair for pair in pairs if set(pair.raters) == asked), pairs[0] if pairs else None)
     context = {"corpus": report.corpus, "report": report, "scopes": SCOPE_TITLES, "chosen": chosen}
-    context["labels"] = Right.LABEL in rights(request.user, report.corpus)
+    held = rights(request.user, report.corpus)
+    context |= {
+        "labels": Right.LABEL in held,
+        "adjudicates": Right.ADJUDICATE in held,
+        "manages": Right.MANAGE in held,
+    }
     if chosen:
         context |= {
             "page": page_of(request, pairs, 8),

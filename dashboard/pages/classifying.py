@@ -46,6 +46,7 @@ def try_it(request: SignedIn, pk: int) -> HttpResponse:
     form.fields["run"] = run_field(runs, corpus)
     form.order_fields(["run"])
     context: dict[str, Any] = {"corpus": corpus, "runs": runs, "form": form}
+    context["may_manage"] = Right.MANAGE in rights(request.user, corpus)
     if form.is_valid():
         with errors_into(form):
             conversations, predicted = classify(**form.cleaned_data)
@@ -71,8 +72,10 @@ class RecheckFilters(forms.Form):
 def recheck(request: SignedIn, pk: int) -> HttpResponse:
     corpus = get_corpus(request.user, pk, Right.SEE_LABELS)
     runs = list(corpus.runs.filter(family="classifier").defer("curves"))
+    held = rights(request.user, corpus)
     if not runs:
-        return render(request, "classifiers/recheck.html", {"corpus": corpus})
+        nothing = {"corpus": corpus, "may_manage": Right.MANAGE in held}
+        return render(request, "classifiers/recheck.html", nothing)
     form = RecheckFilters({"run": runs[0].pk, "min_confidence": misjudged.CONFIDENT} | request.GET.dict())
     form.fields["run"] = run_field(runs, corpus)
     form.order_fields(["run"])
@@ -87,7 +90,7 @@ def recheck(request: SignedIn, pk: int) -> HttpResponse:
         "form": form,
         "page": page,
         "cases": misjudged.in_context(corpus, list(page)),
-        "may_adjudicate": Right.ADJUDICATE in rights(request.user, corpus),
+        "may_adjudicate": Right.ADJUDICATE in held,
     }
     return render(request, "classifiers/recheck.html", context)
 

@@ -30,7 +30,7 @@ def overview(request: SignedIn, pk: int) -> HttpResponse:
     if corpus.conversation_count > 1 and len(tally["turns"]) > 1:
         shown["Conversation length"] = charts.histogram(tally["turns"], "turns", "conversations")
     if tally.get("acts"):
-        shown["Commonest dialogue acts"] = charts.bars(tally["acts"], "turns")
+        shown["Commonest dialogue acts"] = charts.ranking(tally["acts"], "turns")
     context = {
         "corpus": corpus,
         "may": {right.name.lower(): True for right in sight.rights if right.name},

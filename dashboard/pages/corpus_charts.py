@@ -41,19 +41,19 @@ def histogram(tally: Mapping[str, int], unit: str, counted: str) -> Chart:
     return {"data": [trace], "layout": layout}
 
 
-def bars(counts: Mapping[str, int], counted: str, most: int = 16) -> Chart:
-    top = Counter(counts).most_common(most)
-    trace = {"type": "bar", "x": [name for name, _ in top], "y": [count for _, count in top]}
+def ranking(counts: Mapping[str, int], counted: str, most: int = 10) -> Chart:
+    """Lying down, so that long names can be read."""
+    names, values = zip(*Counter(counts).most_common(most), strict=True)
     layout = {
-        "xaxis": {"type": "category"},
-        "yaxis": {"title": {"text": counted.capitalize()}},
+        "xaxis": {"title": {"text": counted.capitalize()}},
+        "yaxis": {"type": "category", "autorange": "reversed", "dtick": 1, "ticklabelstandoff": 6},
         "height": 280,
     }
-    return {"data": [trace], "layout": layout}
+    return {"data": [{"type": "bar", "orientation": "h", "x": values, "y": names}], "layout": layout}
 
 
 def senses(counts: Mapping[str, int]) -> Chart:
-    chart = bars(counts, "mentions")
+    chart = ranking(counts, "mentions")
     trace = chart["data"][0]
-    trace["marker"] = {"color": [f"var(--series-{_TONES[sense]})" for sense in trace["x"]]}
+    trace["marker"] = {"color": [f"var(--series-{_TONES[sense]})" for sense in trace["y"]]}
     return chart

@@ -5,13 +5,14 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation import sample
-from annotation.access import corpora_for
+from annotation.access import Right, corpora_for
 from dashboard.pages.requests import SignedIn, page_of
 
 
 def home(request: SignedIn) -> HttpResponse:
     page = page_of(request, corpora_for(request.user).order_by("-id"))
-    return render(request, "home/home.html", {"page": page})
+    to_label = set(corpora_for(request.user, Right.LABEL).values_list("pk", flat=True))
+    return render(request, "home/home.html", {"page": page, "to_label": to_label})
 
 
 @require_POST

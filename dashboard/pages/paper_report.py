@@ -50,6 +50,7 @@ def report(request: SignedIn, pk: int) -> HttpResponse:
         "has_others": form.initial["other"] is not None,
         "may_manage": Right.MANAGE in rights(request.user, corpus),
         "job": corpus.jobs.filter(kind=PAPER_REPORT.name, state__in=UNFINISHED).last(),
+        "has_gold": corpus.mentions.exclude(gold="").exists(),
         "report": stored,
         "earlier": corpus.paper_reports.defer("content").exclude(pk=stored.pk if stored else 0)[:10],
         "tables": shown,

@@ -31,7 +31,9 @@ ROLES = {
 
 
 class InvitationForm(forms.Form):
-    note = forms.CharField(label="Who it is for", max_length=100, required=False)
+    note = forms.CharField(
+        label="Who it is for", max_length=100, required=False, widget=forms.TextInput({"size": 14})
+    )
     role = forms.ChoiceField(choices=[(role, role.capitalize()) for role in ROLES])
 
 

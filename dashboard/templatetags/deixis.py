@@ -32,7 +32,7 @@ def sidebar(context: RequestContext, corpus: Corpus | None) -> dict[str, Any]:
     request = context["request"]
 
     def resolved(links: Iterable[navigation.Link], *args: int) -> Iterator[dict[str, str]]:
-        return ({"title": link.title, "url": reverse(link.route, args=args)} for link in links)
+        return ({**link._asdict(), "url": reverse(link.route, args=args)} for link in links)
 
     site = list(resolved(navigation.SITE))
     groups = {}

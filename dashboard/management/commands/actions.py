@@ -32,5 +32,5 @@ class Command(DeixisCommand):
 
             return ActionItemSerializer(chain.from_iterable(in_batches(items)), many=True).data
         for piece in lines(items):
-            self.stdout.write(piece, ending="")
+            self.stdout.write(piece.decode(), ending="")
         return None

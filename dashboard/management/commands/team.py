@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandParser
 from django.urls import reverse
 
@@ -8,6 +7,7 @@ from annotation import invitations, progress, team
 from annotation.access import corpus_named
 from annotation.models import Membership
 from dashboard.management.base import DeixisCommand
+from dashboard.management.links import link_to
 
 
 class Command(DeixisCommand):
@@ -26,7 +26,7 @@ class Command(DeixisCommand):
         corpus = corpus_named(options["corpus"])
         if options["invite"]:
             _, secret = invitations.invite(None, corpus, options["invite"])
-            return {"link": (settings.DEIXIS_URL or "http://127.0.0.1:8000") + reverse("join", args=[secret])}
+            return {"link": link_to(reverse("join", args=[secret]))}
         if options["role"]:
             name, _, role = options["role"].partition("=")
             team.set_role(None, corpus, name, role.strip().lower())
@@ -45,7 +45,7 @@ class Command(DeixisCommand):
             (name, result["members"].get(name, "–"), *_figures(people.get(name)))
             for name in sorted({*result["members"], *people})
         ]
-        self.table(("Name", "Role", "Labels", "A minute", "Hidden checks", "Upheld", "Mix"), rows)
+        self.table(("Name", "Role", "Labels", "Per minute", "Hidden checks", "Upheld", "Mix"), rows)
         self.stdout.write(
             "{filled:,} of {places:,} planned labels are given; "
             "{finished:,} of {mentions:,} mentions have all theirs.".format(**result["coverage"])

@@ -1,10 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
-
 from dashboard.accounts import users
 from dashboard.management.base import DeixisCommand
+from dashboard.management.links import link_to
 
 
 class Command(DeixisCommand):
@@ -16,7 +15,7 @@ class Command(DeixisCommand):
 
     def run(self, **options: Any) -> dict[str, str]:
         user = users.ensure(options["name"], options["admin"])
-        link = (settings.DEIXIS_URL or "http://127.0.0.1:8000") + users.password_link(None, user)
+        link = link_to(users.password_link(None, user))
         return {"user": user.username, "link": link}
 
     def show(self, result: dict[str, str]) -> None:

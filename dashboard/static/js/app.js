@@ -16,8 +16,13 @@ on("click", "[data-theme-toggle]", () => {
 on("click", "[data-menu]", (button) => (button.ariaExpanded = button.ariaExpanded !== "true"));
 on("click", "[data-back]", () => history.back());
 on("click", "[data-copy]", async (button) => {
-  await navigator.clipboard.writeText(button.dataset.copy);
-  toast("Copied.", "success");
+  if (navigator.clipboard) {
+    await navigator.clipboard.writeText(button.dataset.copy);
+    return toast("Copied.", "success");
+  }
+  // Browsers keep the clipboard from a page that was reached by plain HTTP.
+  getSelection().selectAllChildren(button.previousElementSibling ?? button.parentElement);
+  toast("It is selected. Press Ctrl+C or ⌘C to copy it.", "info");
 });
 on("change", "form[data-submit-on-change]", (form) => form.requestSubmit());
 on("submit", "form[data-confirm]", (form, event) => confirm(form.dataset.confirm) || event.preventDefault());

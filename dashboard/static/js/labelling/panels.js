@@ -32,6 +32,7 @@ export function showProgress(deck) {
   if (setup.mode === "queue") {
     if (!standing) return;
     [done, all, words] = [standing.labelled, standing.labelled + standing.left, `${count(standing.labelled)} labelled · ${count(standing.left)} left`];
+    $("welcome").hidden = standing.labelled > 0 || !deck.item;
     $("revisit").hidden = !standing.skipped;
     $("revisit").textContent = `Go through the ${count(standing.skipped)} that you skipped`;
   }

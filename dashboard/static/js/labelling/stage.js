@@ -5,6 +5,7 @@ import { conversations, loadTurns, ownLabel, turnOf } from "./store.js";
 const stage = document.getElementById("stage");
 const REACH = setup.mode === "conversation" ? 40 : 12; // turns on each side, until more are asked for
 const STEP = 20;
+const TONES = [1, 3, 2, 4, 5, 6];
 const ANCHOR = 0.56; // of the stage's height
 
 let item, reach;
@@ -32,9 +33,17 @@ function pieces(turn) {
   return [...nodes, points.slice(done).join("")];
 }
 
+/** Who "you" is turns on who speaks, so each speaker keeps one colour through a conversation. */
+function tone(speaker) {
+  const { speakers } = conversations.get(item.conversation);
+  if (!speakers.includes(speaker)) speakers.push(speaker);
+  return `var(--series-${TONES[speakers.indexOf(speaker) % TONES.length]})`;
+}
+
 function row(turn, speaker) {
-  const tone = ["poster", "responder"].includes(turn.role) ? turn.role : "";
-  const who = element("span", `who ${tone}`, turn.speaker, " ", element("small", "", turn.role));
+  const goesOn = conversations.get(item.conversation).turns.get(turn.position - 1)?.speaker === turn.speaker;
+  const who = element("span", "who", turn.speaker, " ", element("small", "", goesOn ? "" : turn.role));
+  who.style.setProperty("--tone", tone(turn.speaker));
   who.title = turn.speaker;
   const kind = turn.position === item.position ? "focus" : turn.speaker === speaker ? "same" : "";
   return element("li", `turn ${kind}`, who, element("p", "said", ...pieces(turn)));

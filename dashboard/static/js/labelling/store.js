@@ -11,7 +11,7 @@ export const turnOf = (item) => conversations.get(item.conversation).turns.get(i
 
 export function keep({ items: loaded = [], passages }) {
   for (const { conversation: id, key, length, turns } of passages) {
-    if (!conversations.has(id)) conversations.set(id, { key, length, turns: new Map() });
+    if (!conversations.has(id)) conversations.set(id, { key, length, speakers: [], turns: new Map() });
     for (const turn of turns) {
       conversations.get(id).turns.set(turn.position, turn);
       // What was given here is newer than anything that the server sends.
