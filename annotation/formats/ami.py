@@ -16,7 +16,7 @@ from modeling.you.forms import find_mentions
 ANNOTATOR = "AMI (Gupta et al. 2007)"
 
 _NITE = "{http://nite.sourceforge.net/}"
-_LAYER = re.compile(r"(?:^|/)([^/.]+)\.([^/.]+)\.(words|dialog-act|segments|you)\.xml$")
+_LAYER = re.compile(r"(?:^|/)([^/.]+)\.([^/.]+)\.(words|dialog-act|segments|you)\.xml$", re.IGNORECASE)
 _IDS = re.compile(r"id\(([^)]+)\)")
 # The corpus's two ontologies, held here so that a meeting can be read without them.
 _ACTS = {
@@ -39,7 +39,7 @@ def _read(files: Mapping[str, Callable[[], InputFile]], reading: Reading) -> Ite
     meetings: dict[str, dict[str, Layers]] = defaultdict(lambda: defaultdict(dict))
     for name, file in files.items():
         if match := _LAYER.search(name):
-            meetings[match[1]][match[2]][match[3]] = file
+            meetings[match[1]][match[2]][match[3].lower()] = file
     for meeting, speakers in sorted(meetings.items()):
         turns = [turn for speaker in sorted(speakers) for turn in _turns(speaker, speakers[speaker], reading)]
         yield Conversation(id=meeting, group=meeting[:6], tagset="ami", spoken=True, turns=by_time(turns))

@@ -1,7 +1,7 @@
 """What a format is, and what its reader is handed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec import Struct
@@ -22,6 +22,15 @@ class Skip(Struct):
 
     def __str__(self) -> str:
         return self.file + (f", line {self.line}" if self.line else "") + (self.detail and f": {self.detail}")
+
+
+def skipped_lines(counts: Mapping[str, int], skips: Sequence[Skip], shown: int = 5) -> Iterator[str]:
+    """For a terminal: each reason, with its first few places."""
+    for reason, count in counts.items():
+        yield f"Skipped {count:,}: {reason}."
+        yield from [f"  {skip}" for skip in skips if skip.reason == reason][:shown]
+        if count > shown:
+            yield f"  and {count - shown:,} more"
 
 
 class Excerpt(Conversation, kw_only=True):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from annotation.formats.spelling import known_sense, known_split, plain
+from annotation.formats.spelling import known_sense, known_split, plain, whole_number
 from modeling.errors import InputError
 from modeling.you.forms import find_mentions
 
@@ -108,7 +108,7 @@ def _holds(field: str, cells: Sequence[str]) -> bool:
     if field == "split":
         return any(map(known_split, cells))
     if field == "turn":
-        return bool(cells) and all(cell.isdecimal() and len(cell) < 10 for cell in cells)
+        return sum(whole_number(cell) is not None for cell in cells) * 2 > len(cells)
     return field != "text" or any(char.isalpha() for cell in cells for char in cell)
 
 
@@ -119,17 +119,13 @@ def _share_of_labels(cells: Sequence[str]) -> float:
 
 def _offsets(rows: Sequence[Sequence[str]], found: Mapping[str, int]) -> bool:
     """Whether "start" counts characters rather than seconds."""
-    starts = [row for row in rows if "start" in found and row[found["start"]].strip()][:200]
-    if not all(re.fullmatch(r"\s*\d{1,9}(\.0)?\s*", row[found["start"]]) for row in starts):
-        return False
+    filled = [row for row in rows if "start" in found and row[found["start"]].strip()][:200]
+    starts = [(row, at) for row in filled if (at := whole_number(row[found["start"]])) is not None]
     if "text" not in found:
-        return True
-    return len(starts) <= 2 * sum(
-        any(
-            abs(one.start - float(row[found["start"]])) <= 2
-            for one in find_mentions(row[found["text"]], False)
-        )
-        for row in starts
+        return len(filled) <= 2 * len(starts)
+    return len(filled) <= 2 * sum(
+        any(abs(one.start - at) <= 2 for one in find_mentions(row[found["text"]], False))
+        for row, at in starts
     )
 
 
@@ -144,6 +140,6 @@ def _by_content(found: dict[str, int], columns: Columns, field: str, chosen: Map
                 scores[at] = sum(cell.count(" ") for cell in cells) / len(cells) - 1
             elif max(map(len, cells)) <= 40 and (len(cells) < 4 or len(set(cells)) < len(cells)):
                 changes = sum(one != other for one, other in pairwise(cells))
-                scores[at] = changes / len(set(cells))
+                scores[at] = changes / len(set(cells)) * len(cells)  # an addressee is often left out
     if scores and max(scores.values()) > 0:
         found[field] = max(scores, key=scores.__getitem__)

@@ -79,7 +79,7 @@ def write(conversations: Iterable[Conversation]) -> Iterator[bytes]:
 
 def _guess(file: InputFile) -> bool:
     """So that a faulty first line gets its own message."""
-    return file.opening[:1] in ("{", "[") and '"turns"' in file.opening
+    return '"turns"' in file.opening and "{" in file.opening[:500]
 
 
 EXCHANGE = Format(

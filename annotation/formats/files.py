@@ -45,9 +45,9 @@ class InputFile:
     def encoding(self) -> str | None:
         """None for a file that is not text."""
         whole_lines = self.head if self.small else self.head.rpartition(b"\n")[0]
-        # A one-character sample turns guessing by looks off: the first encoding that fits is taken.
+        # An empty sample turns guessing by looks off: the first encoding that fits is taken.
         match = charset_normalizer.from_bytes(
-            whole_lines, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+            whole_lines, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
         ).best()
         return match and match.encoding.replace("utf_8", "utf_8_sig")
 

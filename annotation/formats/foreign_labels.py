@@ -35,6 +35,12 @@ def label_cell(
         yield from label(cell, span, annotator, text, reading)
 
 
+def label_studio_user(user: object) -> str:
+    """The plain exports give only a user's number."""
+    name = str((user.get("email") or user.get("id") if isinstance(user, dict) else user) or "")
+    return f"Label Studio user {name}".strip() if name.isdecimal() or not name else name
+
+
 def excerpt(turns: list[Turn], data: Mapping[str, Any], task: object) -> Excerpt:
     """A task's `conversation` and `turn` (from 1) say where in the corpus it belongs, if it has them."""
     found = Excerpt(turns=turns)

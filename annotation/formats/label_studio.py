@@ -6,7 +6,7 @@ from typing import Any
 
 from annotation.formats.base import WHOLE_TURN, Excerpt, Format, Reading
 from annotation.formats.files import InputFile
-from annotation.formats.foreign_labels import excerpt, gathered, label
+from annotation.formats.foreign_labels import excerpt, gathered, label, label_studio_user
 from annotation.formats.records import first_keys, json_records
 from annotation.formats.speech import UNKNOWN
 from annotation.formats.spelling import known_sense
@@ -92,17 +92,10 @@ def _add(
     elif isinstance(data.get("start"), int):  # a task for one mention
         span = data["start"], data.get("end", data["start"] + 1)
     for name in value.get("labels") or value.get("paragraphlabels") or value.get("choices") or ():
-        for found in label(name, span, _annotator(annotation.get("completed_by")), turn.text, reading):
+        for found in label(name, span, label_studio_user(annotation.get("completed_by")), turn.text, reading):
             time = annotation.get("updated_at") or annotation.get("created_at")
             found.time = datetime.fromisoformat(time) if time else None
             turn.labels += (found,)
-
-
-def _annotator(user: object) -> str:
-    """The plain export gives only a user's number."""
-    if isinstance(user, dict):
-        user = user.get("email") or user.get("id")
-    return user if isinstance(user, str) and user else f"Label Studio user {user or ''}".strip()
 
 
 LABEL_STUDIO = Format("label-studio", "Label Studio export", _recognise, _read)

@@ -21,7 +21,8 @@ _LINE = re.compile(
 _RULE = re.compile(r"\s*([-=*_])\1{2,}\s*$")
 _HEADING = re.compile(
     r"(?i)(meeting |interview |recording )?(title|date|time|subject|topic|participants|attendees|present"
-    r"|speakers|location|place|duration|length|meeting|interview|transcript|file|notes?|source|\w+ed(?: by| on))"
+    r"|speakers|location|place|duration|length|meeting|interview|transcript|file|notes?|source"
+    r"|\w+ed (by|on))"
 )
 
 
@@ -35,7 +36,7 @@ def _guess(file: InputFile) -> bool:
     if speakers.total() * 2 >= len(lines) > 0:
         return True
     # Wrapped paragraphs: few lines name a speaker, but the same speakers keep coming back.
-    return speakers.total() >= max(3, 1.5 * len(speakers), len(lines) / 10)
+    return speakers.total() >= max(4, 2 * len(speakers), len(lines) / 10)
 
 
 def _speaker(match: re.Match[str]) -> str:

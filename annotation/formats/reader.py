@@ -107,7 +107,7 @@ def _format_of(file: InputFile, reading: Reading, guessing: bool) -> Format | Bu
     if found:
         return found
     found = next((format for format in formats().values() if format.guess(file)), None)
-    if found and guessing:
+    if found and (guessing or (reading.columns and found.name == "table")):
         return found
     if found:
         reading.doubtful = True

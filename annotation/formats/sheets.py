@@ -2,11 +2,12 @@
 
 import csv
 import io
-from collections import Counter
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
+from statistics import multimode
 
 from annotation.formats import workbooks
 from annotation.formats.base import Reading
@@ -15,6 +16,7 @@ from annotation.formats.files import InputFile
 from modeling.errors import InputError
 
 _TOP = 50  # rows in which the header is looked for
+_JSON = re.compile(r'\A\[\s*[{\n]|^\[?\{"\w+":', re.MULTILINE)
 
 Row = tuple[int, list[str]]  # its line, and its cells
 
@@ -47,7 +49,7 @@ def sheets_of(file: InputFile) -> list[Sheet]:
         return [
             Sheet(name, top, body=body) for name, body in workbooks.read(file) if (top := _table(body[:_TOP]))
         ]
-    if file.opening[:1] in "{<" or file.opening[:2] in ("[{", "[\n"):
+    if file.opening[:1] in "{<" or _JSON.search(file.opening, 0, 500):
         return []
     readings = [Sheet("", top, mark) for mark in "\t;,|" if (top := _table(_sample(file, mark)))]
     return [max(readings, key=_fit)] if readings else []
@@ -71,8 +73,9 @@ def records_of(file: InputFile, reading: Reading, *keys: str) -> Iterator[dict[s
     sheet = sheet_with(file, *keys)
     if not sheet:
         raise InputError(f"Expected a table with the columns {', '.join(keys)}.")
-    names, header = sheet.keys, sheet.top[0][1]
-    for _, cells in rows_of(file, sheet, reading):
+    names, rows = sheet.keys, rows_of(file, sheet, reading)
+    _, header = next(rows)
+    for _, cells in rows:
         if len(cells) > len(names) and any(map(str.strip, cells[len(names) :])):
             raise InputError(f"The row has {len(cells)} cells, and the header {len(names)}.")
         if cells != header:
@@ -125,8 +128,9 @@ def _table(rows: list[Row]) -> list[Row]:
     filled = [sum(map(bool, cells)) for _, cells in rows]
     if max(known, default=0) > 1:
         return rows[known.index(max(known)) :]
-    usual = Counter(filled).most_common(1)[0][0] if rows else 0
-    first = next((number for number, count in enumerate(filled) if count >= usual), 0)
+    usual = max(multimode(filled), default=0)
+    enough = usual - 1 if usual > 3 else usual  # the first row of a table without a header may have a gap
+    first = next((number for number, count in enumerate(filled) if count >= enough), 0)
     return rows[first:] if usual > 1 or any(known[first : first + 1]) else []
 
 

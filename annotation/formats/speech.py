@@ -75,5 +75,5 @@ def align(text: str, tokens: Sequence[str]) -> list[tuple[int, int] | None]:
 
 def _is_word(text: str, start: int, end: int) -> bool:
     """The "do" of "don't" and the "gon" of "gonna" count, though no space follows."""
-    ends = not text[end : end + 1].isalnum() or text.startswith(("n't", "na", "ta", "not"), end)
+    ends = not text[end : end + 1].isalnum() or text.startswith(("n't", "n’t", "na", "ta", "not"), end)
     return ends and not text[start - 1].isalnum()

@@ -1,4 +1,6 @@
-"""The ways in which people and tools write a class or a split."""
+"""The ways in which people and tools write a class, a split, a number or an utterance."""
+
+import re
 
 from modeling.dialogue import SENSES, SPLITS, Sense, Split
 from modeling.errors import InputError
@@ -14,11 +16,23 @@ _SPLITS: dict[str, Split] = {
     **{"training": "train", "testing": "test", "development": "dev"},
     **{"val": "dev", "valid": "dev", "validation": "dev"},
 }
+_AS_TYPED = str.maketrans("‘’“”\xa0", "''\"\" ")
 
 
 def plain(text: str) -> str:
     """Lower case, with single spaces for whatever stands between words."""
     return " ".join("".join(char if char.isalnum() else " " for char in text.lower()).split())
+
+
+def comparable(text: str) -> str:
+    """Without the changes that a word processor or a spreadsheet makes to an utterance unasked."""
+    return (text if text.isascii() else text.translate(_AS_TYPED)).strip()
+
+
+def whole_number(text: str) -> int | None:
+    """From "12", or from "12.0" as a column with gaps comes out of pandas."""
+    match = re.fullmatch(r"\s*(\d{1,9})([.,]0{1,2})?\s*", text)
+    return int(match[1]) if match else None
 
 
 def known_sense(text: str) -> Sense | None:

@@ -23,7 +23,9 @@ def _named(sheet: Sheet) -> bool:
 
 
 def _recognise(file: InputFile) -> bool:
-    return any(map(_named, sheets_of(file)))
+    # One known word between commas may be chance, in a line such as "Ann: well, said".
+    named = [sheet for sheet in sheets_of(file) if _named(sheet)]
+    return any(len(set(sheet.keys) & columns.HEADERS) > 1 or ":" not in sheet.header[0] for sheet in named)
 
 
 def _guess(file: InputFile) -> bool:

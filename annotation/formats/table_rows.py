@@ -7,15 +7,16 @@ from typing import NamedTuple
 from annotation.formats import columns
 from annotation.formats.base import WHOLE_TURN, Excerpt, Reading
 from annotation.formats.checks import digest
-from annotation.formats.foreign_labels import label_cell
+from annotation.formats.foreign_labels import label_cell, label_studio_user
 from annotation.formats.sheets import Row
 from annotation.formats.speech import UNKNOWN, seconds
-from annotation.formats.spelling import split_of
+from annotation.formats.spelling import split_of, whole_number
 from modeling.dialogue import Conversation, Turn
 from modeling.errors import InputError
 
 # The apostrophe with which an export keeps a cell from running as a formula.
 _GUARD = re.compile(r"""(?:^|(?<=[;\t\r\n]))'(?=[ "]*[=+\-@＝＋－＠])""")
+_MILLISECONDS = re.compile(r"(?i)(?<![a-z])(ms|msec|millisec\w*)(?![a-z])")
 
 
 class Record(NamedTuple):
@@ -38,21 +39,18 @@ class Layout:
         self.fields = columns.guess(header, sample, reading.columns)
         self.annotators = columns.label_columns(header, sample, self.fields)
         self.labelled = bool(self.annotators) or "label" in self.fields
-        from_zero = "turn" in self.fields and any(row[self.fields["turn"]].strip() == "0" for row in sample)
-        self.first_turn = 0 if from_zero else 1
-        reading.guessed = reading.guessed or {field: header[at] for field, at in self.fields.items()}
-        self.units = {  # in a second
-            field: 1000 if re.search(r"(?i)(?<![a-z])(ms|msec|millisec\w*)(?![a-z])", header[at]) else 1
-            for field, at in self.fields.items()
+        turns = [whole_number(row[self.fields["turn"]]) for row in sample] if "turn" in self.fields else []
+        self.first_turn = 0 if 0 in turns else 1
+        self.from_label_studio = "annotation_id" in header
+        self.in_milliseconds = {
+            field for field, at in self.fields.items() if _MILLISECONDS.search(header[at])
         }
-        for name, cells in zip(header, columns.cells_of(header, sample[:500]), strict=True):
-            if (
-                cells
-                and not self.labelled
-                and columns.header_key(name) == "label"
-                and "label" not in reading.columns
-            ):
-                reading.skip("The column holds none of the six classes", f"{name} (“{cells[0][:40]}”)")
+        reading.guessed = reading.guessed or {field: header[at] for field, at in self.fields.items()}
+        keys = [columns.header_key(name) for name in header]
+        if "label" in keys and not self.labelled and "label" not in reading.columns:
+            found = next(filter(None, (row[keys.index("label")].strip() for row in sample)), "")
+            if found:
+                reading.skip("The label column holds none of the six classes, and is left out", found[:40])
         if "text" not in self.fields and not (self.labelled and {"conversation", "turn"} <= set(self.fields)):
             raise InputError(f"No column holds the text. Choose one of: {', '.join(header)}.")
 
@@ -64,8 +62,9 @@ class Layout:
             if self.labelled:
                 row = [_GUARD.sub("", cell) if "'" in cell else cell for cell in row]
             cells = {field: row[at].strip() for field, at in self.fields.items()}
-            if cells.get("conversation", "") not in ("", conversation):
-                conversation, speaker = cells["conversation"], UNKNOWN
+            named = re.sub(r"^(\d+)\.0$", r"\1", cells.get("conversation", ""))
+            if named not in ("", conversation):
+                conversation, speaker = named, UNKNOWN
             speaker = cells.get("speaker") or speaker
             if cells.get("text") == "":
                 self.reading.skip("The row has no text")
@@ -86,7 +85,7 @@ class Layout:
             and (key or self.labelled)
             and all(self._number(one.cells["turn"]) is not None for one in records)
         ):
-            records.sort(key=lambda record: int(float(record.cells["turn"])))
+            records.sort(key=lambda record: whole_number(record.cells["turn"]) or 0)
         whole = Conversation(
             id=key or name, split=split_of(first.get("split", "")), group=first.get("group", ""), turns=[]
         )
@@ -107,7 +106,7 @@ class Layout:
                 turns=[record.turn for record in part],
                 anonymous=not key,
             )
-            excerpt.id = digest(excerpt)[:12] if alone else whole.id
+            excerpt.id = key or digest(excerpt)[:12]  # so that two annotators' copies of a sheet meet
             numbers = [self._number(record.cells.get("turn", "")) for record in part]
             if key and None not in numbers:
                 excerpt.positions = tuple((number or 0) - self.first_turn for number in numbers)
@@ -124,8 +123,11 @@ class Layout:
         self.reading.line = records[0].line
 
     def _time(self, cells: dict[str, str], field: str) -> float | None:
-        time = seconds(cells.get(field)) if field in cells else None
-        return time and time / self.units[field]
+        if not cells.get(field):
+            return None
+        if (time := seconds(cells[field])) is None:
+            self.reading.skip("The time is neither seconds nor h:mm:ss, and is left out", cells[field][:40])
+        return time / 1000 if time and field in self.in_milliseconds else time
 
     def _fitted(self, row: list[str]) -> list[str]:
         if not any(map(str.strip, row[self.width :])):
@@ -141,7 +143,9 @@ class Layout:
         start, end = self._number(cells.get("start", "")), self._number(cells.get("end", ""))
         span = WHOLE_TURN if start is None else (start, end or start + 1)
         given = [(name, row[at]) for at, name in self.annotators.items()]
-        for name, cell in [(cells.get("annotator") or self.source, cells.get("label", "")), *given]:
+        annotator = cells.get("annotator") or self.source
+        annotator = label_studio_user(annotator) if self.from_label_studio else annotator
+        for name, cell in [(annotator, cells.get("label", "")), *given]:
             for label in label_cell(cell.strip(), span, name, turn.text, self.reading):
                 label.note = cells.get("note", "")
                 turn.labels += (label,)
@@ -169,7 +173,6 @@ class Layout:
 
     @staticmethod
     def _number(cell: str) -> int | None:
-        whole = cell.removesuffix(".0")
-        if cell and not (whole.isdecimal() and len(whole) < 10):
+        if (number := whole_number(cell)) is None and cell:
             raise InputError(f"“{cell[:40]}” is not a whole number, as a turn or an offset must be.")
-        return int(whole) if cell else None
+        return number

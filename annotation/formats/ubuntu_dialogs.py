@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from annotation.formats.base import Format, Reading
 from annotation.formats.files import InputFile
+from annotation.formats.sheets import Row, Sheet, rows_of, sheets_of
 from modeling.dialogue import Conversation, Turn
 from modeling.errors import InputError
 
-_TIME = r"\d{4}-\d\d-\d\dT[\d:.]+Z\t"
-_ROW = re.compile(rf"{_TIME}[^\t\n]*\t[^\t\n]*\t")
-_ROW_END = re.compile(rf"\r*\n|\r+(?={_TIME}|\Z)")  # a carriage return by itself may be part of the text
+_TIME = r"\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d)"
+_ROW = re.compile(rf"{_TIME}\t[^\t\n]*\t[^\t\n]*\t")
+_ROW_END = re.compile(rf"\r?\n|\r(?={_TIME}\t|\Z)")  # a carriage return by itself may be part of the text
 
 
 def dialogue(folder: str, file_name: str, turns: list[Turn]) -> Conversation:
@@ -22,23 +23,32 @@ def dialogue(folder: str, file_name: str, turns: list[Turn]) -> Conversation:
 
 def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
     turns = []
-    for reading.line, line in enumerate(_ROW_END.split(file.text(newline="")), 1):
-        if not line.strip():
-            continue
-        # There is no quoting, and the text may hold tabs.
-        cells = line.split("\t", 3)
+    sheet = None if _ROW.match(file.opening) else _resaved(file)
+    rows = rows_of(file, sheet, reading) if sheet else _rows(file)
+    for reading.line, cells in rows:
         if len(cells) < 2 or not cells[0][:4].isdigit():
             raise InputError("Expected a time, a sender, a recipient and a text, with tabs between them.")
-        sent, speaker, addressee, text = cells + [""] * (4 - len(cells))
+        sent, speaker, addressee, text, *_ = *cells, "", ""
         turns.append(Turn(speaker, text, addressee=addressee, sent=sent))
     reading.line = None
     *_, folder, name = f"/{file.name}".split("/")
     yield dialogue(folder, name if folder.isdigit() else reading.name_after(file), turns)
 
 
+def _rows(file: InputFile) -> Iterator[Row]:
+    """There is no quoting, and the text may hold tabs."""
+    lines = enumerate(_ROW_END.split(file.text(newline="")), 1)
+    return ((number, line.split("\t", 3)) for number, line in lines if line.strip())
+
+
+def _resaved(file: InputFile) -> Sheet | None:
+    """The same four columns, after a spreadsheet has saved them in its own way."""
+    sheets = (sheet for sheet in sheets_of(file) if len(sheet.header) == 4)
+    return next((sheet for sheet in sheets if re.fullmatch(_TIME, sheet.header[0])), None)
+
+
 def _recognise(file: InputFile) -> bool:
-    return bool(_ROW.match(file.opening))
+    return bool(_ROW.match(file.opening) or _resaved(file))
 
 
-# Tried first, since an archive holds two million of these.
 UBUNTU = Format("ubuntu", "Ubuntu dialogs (TSV)", _recognise, _read, vague=-1)

@@ -8,6 +8,7 @@ from annotation import models
 from annotation.formats.base import Excerpt, Reading
 from annotation.formats.checks import digest
 from annotation.formats.foreign_labels import on_mentions
+from annotation.formats.spelling import comparable
 from annotation.importing.labels import Place
 from modeling.dialogue import Conversation, Label, Mention, Turn
 
@@ -50,11 +51,13 @@ class Matcher:
         labels = []
         for conversation, position, turn, place in wanted:
             at_position = turns[conversation].get(position)
-            if at_position and turn.text.strip() in ("", at_position.text.strip()):
+            if at_position and comparable(turn.text) in ("", comparable(at_position.text)):
                 fitting = [at_position]
             else:
                 fitting = [
-                    one for one in turns[conversation].values() if one.text.strip() == turn.text.strip()
+                    one
+                    for one in turns[conversation].values()
+                    if comparable(one.text) == comparable(turn.text)
                 ]
             if len(fitting) != 1:
                 self.reading.skip(_SEVERAL if fitting else _NONE, turn.text[:60], place)
@@ -74,7 +77,7 @@ class Matcher:
                 yield stored[0], found.positions[position] if found.positions else None, turn, place
         elif isinstance(found, Excerpt):
             for _, turn in labelled:
-                if home := self._homes.get(hash(turn.text.strip())):
+                if home := self._homes.get(hash(comparable(turn.text))):
                     yield home, None, turn, place
                 else:
                     self.reading.skip(_NONE if home is None else _SEVERAL, turn.text[:60], place)
@@ -85,7 +88,7 @@ class Matcher:
         """Whether the corpus has most of the turns with mentions of an excerpt that has no id."""
         if not (isinstance(found, Excerpt) and found.anonymous):
             return False
-        there = [hash(turn.text.strip()) in self._homes for turn in found.turns if turn.mentions]
+        there = [hash(comparable(turn.text)) in self._homes for turn in found.turns if turn.mentions]
         return sum(there) * 2 > len(there)
 
     @cached_property
@@ -94,7 +97,7 @@ class Matcher:
         homes: dict[int, int] = {}
         rows = models.Mention.objects.filter(corpus=self.batch.corpus)
         for text, conversation in rows.values_list("utterance__text", "conversation").iterator():
-            if homes.setdefault(key := hash(text.strip()), conversation) != conversation:
+            if homes.setdefault(key := hash(comparable(text)), conversation) != conversation:
                 homes[key] = 0
         return homes
 

@@ -110,6 +110,8 @@ def test_the_api_previews_and_adds_to_a_corpus(admin_client, client, corpus, mem
 
 def test_the_commands(tmp_path, capsys):
     (tmp_path / "in.jsonl").write_bytes(LINE)
+    call_command("import", tmp_path / "in.jsonl", "--preview")
+    assert "Format: Exchange format" in capsys.readouterr().out
     call_command("import", tmp_path / "in.jsonl", "--corpus", "talk", "--json")
     assert json.loads(capsys.readouterr().out) == {
         "conversations": 1,

@@ -1,7 +1,11 @@
 from typing import Any
 
+import msgspec
 from django.core.management.base import CommandParser
 
+from annotation.formats.base import skipped_lines
+from annotation.importing.report import Report
+from annotation.models import Batch
 from annotation.publishers import PUBLISHERS, publisher_named
 from dashboard.management.base import DeixisCommand
 from worker.foreground import run_now
@@ -23,7 +27,10 @@ class Command(DeixisCommand):
         self.stderr.write(about, style_func=str)
         with self.progress() as progress:
             self.job = run_now(*fetching.order(None, publisher.name, options["corpus"]), progress)
-        return {name: self.job.result[name] for name in ("conversations", "utterances", "mentions", "labels")}
+        report = msgspec.convert(Batch.objects.get(pk=self.job.result["batch"]).report, Report)
+        for line in skipped_lines(report.skipped, report.skips):
+            self.stderr.write(line, style_func=str)
+        return report.added
 
     def show(self, result: dict[str, int]) -> None:
         self.stdout.write(self.job.result["summary"])

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.formats import limits
-from annotation.formats.archives import Source
+from annotation.formats.archives import Source, sources_at
 from annotation.formats.base import Reading
 from annotation.formats.reader import formats, read_sources
 from modeling.errors import InputError
@@ -86,6 +86,24 @@ def test_an_archive_that_unpacks_to_too_much_is_refused(load, monkeypatch, pack)
     monkeypatch.setattr(limits, "EXPANSION", 20)
     with pytest.raises(InputError, match="unpacks to too much"):
         load({"a": pack({"a.txt": b" " * 1_000_000})})
+
+
+def test_a_bomb_is_refused_before_any_of_it_is_read(monkeypatch):
+    monkeypatch.setattr(limits, "HEAD", 70_000)
+    monkeypatch.setattr(limits, "WHOLE_FILE", 2_000_000)
+    content = gzip.compress(b'{"turns": [{"speaker": "A", "text": "you"}]}\n' * 400_000)
+    with pytest.raises(InputError, match="unpacks to too much"):
+        next(read_sources([Source("a.gz", len(content), lambda: io.BytesIO(content))], Reading()))
+
+
+def test_a_folder_is_listed_as_it_is_read_and_a_ring_of_links_is_not_followed(tmp_path):
+    (tmp_path / "3").mkdir()
+    (tmp_path / "3" / "ring").symlink_to(tmp_path)
+    for name in "2", "1", ".hidden":
+        (tmp_path / "3" / f"{name}.tsv").write_text(ROW.format("A", "hi"))
+    (source,) = sources_at([tmp_path])
+    assert source.size == 2 * len(ROW.format("A", "hi"))
+    assert [found.id for found in read_sources([source], Reading())] == ["3/1", "3/2"]
 
 
 def test_archives_nested_too_deep_are_refused(load):

@@ -87,11 +87,8 @@ def test_ranking_files(load, said):
         ["A: hi", "A: help", "B: with", "A: wifi"],
         ["A: hi", "A: help", "B: with"],
     ]
-    (found,) = load(
-        {
-            "valid.csv": f"Context,Ground Truth Utterance,Distractor_0\n{context},a __eou__ b __eou__,c __eou__\n"
-        }
-    )
+    header = "Context,Ground Truth Utterance,Distractor_0"
+    (found,) = load({"valid.csv": f"{header}\n{context},a __eou__ b __eou__,c __eou__\n"})
     assert (found.split, found.turns[-1].text, found.turns[-1].distractors) == ("dev", "a b", ("c",))
 
 

@@ -25,6 +25,11 @@ SPANS = [span(11, "Singular"), span(25, "generic")]
 FILES = {
     "long.csv": ("a1", "conversation;turn;start;coder;label\nc1;2;8;a1;Singular\nc1;2;22;a1;gen\n"),
     "wide.csv": ("a1", f"conversation,text,a1\nc1,{TEXT},singular\nc1,{TEXT},generic\n"),
+    "pandas.csv": ("a1", "conversation,turn,start,a1\nc1,2.0,8.0,singular\nc1,2.0,22.0,generic\n"),
+    "choices.csv": (
+        "Label Studio user 7",
+        f"annotation_id,annotator,reading,text\n1,7,singular,{TEXT}\n2,7,generic,{TEXT}\n",
+    ),
     "a1.csv": ("a1", f"text,start,end,label\n{TEXT},8,11,singular\n{TEXT},22,25,generic\n"),
     "a1.jsonl": (
         "a1",
@@ -80,7 +85,7 @@ def test_labels_reach_their_mentions_once_with_their_annotator(bring, name, stor
     annotator, content = FILES[name]
     if stored:
         make_corpus([talk("A: hello", f"B: {TEXT}", id="c1")])
-    elif name == "long.csv":
+    elif name in ("long.csv", "pandas.csv"):
         with pytest.raises(InputError, match="nothing to make one from"):
             bring(name, content)
         return
@@ -100,6 +105,19 @@ def test_what_cannot_be_placed_is_reported_by_line(bring):
     assert "several utterances" in reasons[2]
     assert "six classes" in reasons[4]
     assert "you-form" in reasons[5]
+
+
+def test_a_sheet_finds_its_utterance_after_a_word_processor_has_been_at_it(bring):
+    make_corpus([talk('A: you\'re "in" now', id="c1")])
+    report = bring("a1.csv", "text,label\nyou’re “in”\xa0now,singular\n")
+    assert (report.conversations, labels()) == (0, [("a1", 0, "singular")])
+
+
+def test_two_annotators_copies_of_a_sheet_label_the_same_mention(tmp_path):
+    for name, sense in ("a1", "singular"), ("a2", "plural"):
+        (tmp_path / f"{name}.csv").write_text(f"speaker,text,label\nA,are you in,{sense}\nB,yes,\n")
+    report = import_files(None, "talk", sources_at([tmp_path]))
+    assert (report.mentions, sorted(labels())) == (1, [("a1", 4, "singular"), ("a2", 4, "plural")])
 
 
 def test_a_label_for_a_whole_turn_passes_over_fillers(bring):
