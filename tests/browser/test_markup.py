@@ -32,7 +32,8 @@ def test_every_page_that_a_link_leads_to(page, tmp_path):
         waiting = [site.url + path for path in STARTS]
         seen = set(map(kind_of, waiting))
         while waiting:
-            assert page.goto(address := waiting.pop()).ok, address
+            address = waiting.pop()
+            assert page.goto(address).ok, address
             page.wait_for_function(DRAWN)
             page.wait_for_function(ANSWERED)
             if re.search("/(label|adjudicate)/$", urlsplit(address).path):

@@ -11,7 +11,7 @@ from tests.installation import ROOT, wait_for
 
 pytestmark = pytest.mark.once
 
-SETTINGS = TINY | {"epochs": 20, "patience": 20, "embedding_size": 32, "hidden_size": 32}
+SETTINGS = TINY | {"epochs": 40, "patience": 40, "embedding_size": 32, "hidden_size": 32}
 
 
 def train(lab, settings):

@@ -100,7 +100,7 @@ class Site:
         return self.send(person, method, self.address(route, ask.query, **parts), **options)
 
     def send(self, person, method, address, **options):
-        """The response, with its `body`, and with `wrote`: the statements that would have changed a row."""
+        """The response, with its `body`, and with `wrote`: the statements that changed a row."""
         self.client.cookies.clear()
         self.client.cookies["sessionid"] = self.sessions[person]
         with self._undone() as wrote:
@@ -114,10 +114,11 @@ class Site:
     def _undone(self):
         wrote = []
 
-        def note(execute, sql, *rest):
-            if sql.lstrip().startswith(("INSERT", "UPDATE", "DELETE")):
-                wrote.append(sql[:60])
-            return execute(sql, *rest)
+        def note(execute, sql, values, many, context):
+            result, verb = execute(sql, values, many, context), sql.split(maxsplit=1)[0]
+            if verb == "INSERT" or (verb in ("UPDATE", "DELETE") and context["cursor"].rowcount):
+                wrote.append(sql.strip()[:60])
+            return result
 
         with transaction.atomic(), connection.execute_wrapper(note):
             yield wrote

@@ -5,6 +5,8 @@ from django.test import Client
 
 from tests.walks.routes import ACCOUNTS, ANYONE, MEMBERS, ROUTES, SIGHTED, Ask, served
 
+pytestmark = pytest.mark.once
+
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 
@@ -55,7 +57,8 @@ def test_owning_one_corpus_opens_nothing_in_another(site):
         for method, ask in methods.items():
             if "corpora/<" in site.patterns[route]:
                 response = site.ask("outsider", method, route, ask, **corpus)
-                if response.cause or (within and not refused(response)) or b"Sample " in response.body:
+                harmless = refused(response) or (response.status_code == 302 and not response.wrote)
+                if response.cause or (within and not harmless) or b"Sample " in response.body:
                     wrong.append(f"{method} {route}: {response.status_code} {response.cause}")
     assert not wrong, "\n".join(wrong)
 

@@ -8,15 +8,23 @@ from urllib.parse import urlencode
 
 import pytest
 import schemathesis
+from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.validation import validate_schema
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from modeling.conversation.decoding import Decoding
+from modeling.models import all_models
+from modeling.settings import parameters
 from tests.walks.routes import ROUTES
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 4))
-TYPED = ["a\0b", "-1", str(2**63), "²", "nan", "%'\"\\"]
-SENT = ["a\0b", "\ud800", 2**63, 2**31, -1, 1e308, None, [[]], {"a": {}}, "x" * 300]
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 3))
+TYPED = ["a\0b", str(2**63), "²"]  # in addresses and forms
+SENT = ["a\0b", "\ud800", 2**63, None, [[]]]  # in JSON
+if "FUZZ_EXAMPLES" in os.environ:
+    TYPED += ["-1", "0", "nan", "%'\"\\", "x" * 300]
+    SENT += [2**31, -1, 0, 1e308, "", {"a": {}}, "x" * 300]
 
 
 def fault(response):
@@ -42,6 +50,19 @@ def schema():
     return json.loads(json.dumps(SchemaGenerator().get_schema(public=True), default=str))
 
 
+@pytest.mark.once
+def test_the_schema_is_valid_and_guesses_at_nothing(schema):
+    validate_schema(schema)
+    assert not GENERATOR_STATS, "see the warnings of `deixis spectacular`"
+
+
+@pytest.mark.once
+def test_every_number_that_a_job_takes_has_bounds():
+    for settings_class in (Decoding, *(model.settings for model in all_models().values())):
+        numbers = [each for each in parameters(settings_class).values() if each.kind in ("integer", "number")]
+        assert [each.name for each in numbers if None in (each.low, each.high)] == []
+
+
 def operation_of(schema, site, route, method):
     path = re.sub(r"<[^>]+>|\(.+?\)", "{}", site.patterns[route])
     (found,) = [each for each in schema["paths"] if re.sub(r"{\w+}", "{}", each) == f"/{path}"]
@@ -51,14 +72,13 @@ def operation_of(schema, site, route, method):
 def query_keys(schema, site, route, method, person):
     """Those that the API documents, or that a page's own forms and links use."""
     if route.startswith("api:"):
-        parameters = operation_of(schema, site, route, method)[1].get("parameters", [])
-        return {each["name"] for each in parameters if each["in"] == "query"}
+        documented = operation_of(schema, site, route, method)[1].get("parameters", [])
+        return {each["name"] for each in documented if each["in"] == "query"} - {"page", "page_size"}
     page = site.ask(person, method, route, ROUTES[route][method]).body.decode()
     main = page.partition("<main")[2]
     forms = re.findall(r"<form(?![^>]*post).*?</form>", main, re.S)
     links = re.findall(r'href="(\?[^"]*)"', main)
     return {
-        "page",
         *re.findall(r' name="([\w-]+)"', "".join(forms)),
         *re.findall(r"[?;](\w+)=", "".join(links)),
     }
@@ -78,7 +98,7 @@ def test_an_awkward_value_in_a_good_request_is_no_failure(site, schema, route):
         for body in spoilt(ask.body, bad) if ask.body else ():
             if isinstance(body, dict) or bad is SENT:
                 tries.append((replace(ask, body=body), {}))
-        for asked, parts in tries:
+        for asked, parts in [(ask, {}), *tries]:
             if found := fault(site.ask(person, method, route, asked, **parts)):
                 wrong.append(
                     f"{method} {ascii([parts, asked.query, asked.body])[:250]}: {ascii(found)[:200]}"

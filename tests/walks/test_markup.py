@@ -13,7 +13,7 @@ RAW, ESCAPED = re.compile(rb".{0,80}<a href=markup", re.I), b"&lt;a href=markup&
 
 
 def test_it_stays_text_on_every_page_and_in_every_answer_to_a_form(site):
-    raw, shown = {}, set()
+    raw, shown = [], set()
     for route, methods in PAGES.items():
         for method, ask in methods.items():
             person = max(ask.who - {"viewer"}, default="stranger")
@@ -23,7 +23,7 @@ def test_it_stays_text_on_every_page_and_in_every_answer_to_a_form(site):
             for response in (site.ask(person, method, route, each) for each in tries):
                 if response.get("Content-Type", "").startswith("text/html"):
                     shown |= {route} if ESCAPED in response.body else set()
-                    raw |= {route: found[0] for found in RAW.finditer(response.body)}
+                    raw += [(route, found) for found in RAW.findall(response.body)]
                     assert "default-src 'self'" in response["Content-Security-Policy"]
-    assert raw == {}
+    assert raw == []
     assert {"conversation", "agreement", "import-preview", "compare", "studio", "review"} <= shown

@@ -7,8 +7,8 @@ import sys
 def note(event, arguments):
     if event in ("socket.bind", "socket.connect", "socket.sendto") and isinstance(arguments[1], tuple):
         host = arguments[1][0]
-    elif event in ("socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"):
-        host = arguments[0]
+    elif event.startswith(("socket.getaddrinfo", "socket.gethostby")) and arguments[0] != "0.0.0.0":
+        host = arguments[0]  # waitress parses that default of its own, and never uses it
     else:
         return
     with open(os.environ["WATCHED_HOSTS"], "a") as hosts:  # noqa: PTH123
