@@ -7,8 +7,10 @@ from modeling.dialogue import Conversation
 from modeling.you.study import with_gold
 
 
-def labelled_meetings(folder: Path) -> list[Conversation]:
-    meetings = list(read(folder))
+def labelled_meetings(folder: Path, acts: bool = True) -> list[Conversation]:
+    """Without `acts`, the utterances are the transcribers' segments, as in meetings that have no acts."""
+    layers = ("words", "youUsages", "dialogueActs" if acts else "segments")
+    meetings = list(read(*(folder / layer for layer in layers)))
     for turn in (turn for meeting in meetings for turn in meeting.turns):
         senses = {label.start: label.label for label in turn.labels}
         for mention in turn.mentions:
