@@ -6,16 +6,17 @@ from typing import Any
 from modeling.statistics.figure import Figure
 
 
-def number(value: float | None) -> str:
-    """Three decimals for a fraction, fewer as the number grows."""
+def number(value: float | None, like: float | None = None) -> str:
+    """Three decimals for a fraction, fewer as the number grows. A bound is written `like` its value."""
     if value is None:
         return "–"
-    return f"{value:,.{3 if abs(value) < 10 else 1 if abs(value) < 1000 else 0}f}"
+    size = abs(value if like is None else like)
+    return f"{value:z,.{3 if size < 10 else 1 if size < 1000 else 0}f}"
 
 
 def written(figure: Figure | Mapping[str, Any]) -> str:
     figure = figure if isinstance(figure, Figure) else Figure(**figure)
     if figure.value is None:
         return f"undefined: {figure.reason}"
-    interval = "" if figure.low is None else f" [{number(figure.low)}, {number(figure.high)}]"
-    return number(figure.value) + interval
+    value, low, high = (number(each, figure.value) for each in (figure.value, figure.low, figure.high))
+    return value if figure.low is None else f"{value} [{low}, {high}]"

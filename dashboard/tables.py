@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from django.http import HttpResponse
@@ -15,6 +15,14 @@ from modeling.errors import InputError
 from modeling.statistics.figure import Figure
 
 Cell = str | int | float | Figure | None
+
+
+class Precise(float):
+    """Written with up to four decimals: a published figure, or a p-value that must not read as zero."""
+
+
+class Change(float):
+    """A relative change, written as a percentage with its sign."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,10 @@ class Table:
 def text_of(cell: Cell) -> str:
     if isinstance(cell, Figure):
         return number(None) if cell.value is None else written(cell)
+    if isinstance(cell, Precise):
+        return f"{round(cell, 4):g}"
+    if isinstance(cell, Change):
+        return f"{cell:+z.1%}".replace("-", "−")
     if isinstance(cell, int):
         return f"{cell:,}"
     return cell if isinstance(cell, str) else number(cell)
@@ -102,12 +114,28 @@ def _latex(text: str) -> str:
     return text.translate(_LATEX)
 
 
+def _latex_lines(row: Sequence[Cell]) -> Iterator[str]:
+    """Intervals go in small type beneath their values, so that the table fits a page."""
+
+    def value(cell: Cell) -> str:
+        text = number(cell.value) if isinstance(cell, Figure) else text_of(cell)
+        return _escaped(text if isinstance(cell, str) else text.replace("-", "−"), _latex)
+
+    def interval(cell: Cell) -> str:
+        if not isinstance(cell, Figure) or cell.low is None:
+            return ""
+        bounds = written(cell).partition(" ")[2].replace("-", "$-$")
+        return rf"{{\scriptsize {bounds}}}"
+
+    yield " & ".join(map(value, row)) + r" \\"
+    if any(intervals := list(map(interval, row))):
+        yield " & ".join(intervals) + r" \\"
+
+
 def as_latex(table: Table) -> str:
     """Needs the booktabs package."""
     columns = "".join("r" if numeric else "l" for numeric in table.columns_of(int, float, Figure))
-    head, *body = (
-        " & ".join(_escaped(cell, _latex) for cell in row) + r" \\" for row in (table.header, *table.rows)
-    )
+    head, *body = (line for row in (table.header, *table.rows) for line in _latex_lines(row))
     caption = _escaped(f"{table.title}. {table.note}", _latex)
     tabular = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
     lines = [r"\begin{table}", r"\centering", *tabular, r"\end{tabular}", rf"\caption{{{caption}}}"]

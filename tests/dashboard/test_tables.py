@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.tables import Table, download, render
+from dashboard.tables import Change, Precise, Table, download, render
 from modeling.errors import InputError
 from modeling.statistics.figure import Figure
 
@@ -45,7 +45,12 @@ def test_markdown_keeps_text_as_text():
 
 def test_latex_keeps_text_as_text():
     lines = render(SCORES, "latex").splitlines()
-    assert r"a\_b \textbar{} 100\% & 0.812 [0.700, 0.900] & -0.250 \\" in lines
+    assert lines[6:8] == [
+        r"a\_b \textbar{} 100\% & 0.812 & $-$0.250 \\",
+        r" & {\scriptsize [0.700, 0.900]} &  \\",
+    ]
+    special = Table("T", ["p", "Change"], [[Precise(0.00019998), Change(-0.1489)]])
+    assert r"0.0002 & $-$14.9\% \\" in render(special, "latex")
     assert r"\caption{Scores. 95\% intervals.}" in lines
     assert r"\textbackslash{}input\{x\}" in render(Table("T", [r"\input{x}"], []), "latex")
 
