@@ -49,6 +49,7 @@ class PanelSerializer(serializers.Serializer):
     rows = ComparedRowSerializer(many=True)
     baselines = serializers.DictField(child=serializers.DictField(child=FigureSerializer()))
     why_apart = serializers.CharField(allow_blank=True, help_text="Why this is not part of the first panel.")
+    conclusion = serializers.CharField(allow_blank=True, help_text="Which row leads on `metric`.")
     method = serializers.CharField()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from dashboard.comparison import wording
 from modeling.statistics.figure import Figure
 from worker import metrics
 from worker.comparison.panels import Panel
@@ -33,17 +34,61 @@ def dots(panel: Panel, metric: str) -> Iterator[Chart]:
     lines = [(name, figures[metric].value) for name, figures in panel.baselines.items() if metric in figures]
     for dash, (name, value) in zip(DASHES, lines, strict=False):
         data.append(_baseline(name, [value, value], [-0.5, rows - 0.5], dash))
-    titles = [group.title for group in panel.groups]
+    layout = _by_row([group.title for group in panel.groups], _axis_title(metric))
+    yield metrics.title_of(metric), {"data": data, "layout": layout | {"showlegend": bool(lines)}}
+
+
+def differences(panel: Panel, metric: str) -> Iterator[Chart]:
+    """Each row less the reference, with the paired interval. One that does not hold has a hollow marker."""
+    found = wording.findings(panel, metric)
+    data: list[dict[str, Any]] = []
+    for place, each in enumerate(found):
+        row, figure = panel.groups.index(each.group), each.difference.figure
+        data.append(
+            {"name": each.group.title, "mode": "markers", "hoverinfo": "x", "x": [figure.value], "y": [place]}
+            | {
+                "marker": _marker(row, hollow=not each.difference.holds),
+                "error_x": _error_bars([figure], row),
+            }
+        )
+    if found:
+        data.append(_baseline(panel.reference.title, [0, 0], [-0.5, len(found) - 0.5], "dot"))
+        axis = _axis_title(metric, ", difference")
+        layout = _by_row([each.group.title for each in found], axis) | {"showlegend": False}
+        yield f"Difference from {panel.reference.title}", {"data": data, "layout": layout}
+
+
+def intervals(figures: Sequence[tuple[str, Figure]], axis_title: str, even: float) -> dict[str, Any]:
+    """Named figures with their intervals, about the value that means no difference."""
+    data = [
+        {"name": name, "mode": "markers", "hoverinfo": "x", "x": [figure.value], "y": [row]}
+        | {"marker": _marker(row), "error_x": _error_bars([figure], row)}
+        for row, (name, figure) in enumerate(figures)
+    ]
+    data.append(_baseline("", [even, even], [-0.5, len(figures) - 0.5], "dot"))
+    return {
+        "data": data,
+        "layout": _by_row([name for name, _ in figures], axis_title) | {"showlegend": False},
+    }
+
+
+def _by_row(titles: Sequence[str], axis_title: str) -> dict[str, Any]:
+    rows = len(titles)
     yaxis = {
         "tickvals": list(range(rows)),
-        "ticktext": titles,
+        "ticktext": list(map(_short, titles)),
         "range": [rows - 0.5, -0.5],
-        "zeroline": False,
-        "ticklabelstandoff": 8,
     }
-    xaxis = {"title": {"text": _axis_title(metric)}, "zeroline": False, "hoverformat": ".4~g"}
-    layout = {"xaxis": xaxis, "yaxis": yaxis, "height": max(240, 110 + 28 * rows), "showlegend": bool(lines)}
-    yield metrics.title_of(metric), {"data": data, "layout": layout}
+    return {
+        "xaxis": {"title": {"text": axis_title}, "zeroline": False, "hoverformat": ".4~g"},
+        "yaxis": yaxis | {"zeroline": False, "showgrid": False, "ticklabelstandoff": 8},
+        "height": max(240, 110 + 28 * rows),
+    }
+
+
+def _short(title: str) -> str:
+    """Both ends are kept, as alike names mostly differ in the last word."""
+    return title if len(title) <= 32 else f"{title[:17]}…{title[-14:]}"
 
 
 def across(panel: Panel, columns: Sequence[str], ordered: bool) -> Iterator[Chart]:
@@ -84,14 +129,15 @@ def curves(panel: Panel) -> Iterator[Chart]:
             data = [
                 {"name": group.title, "legendgroup": f"row {row}", "showlegend": run is group.run}
                 | {"x": [point[axis] for point in points], "y": [point[name] for point in points]}
-                | {"mode": "lines+markers" if len(points) < 30 else "lines"}
-                | {"marker": _marker(row) | {"size": 6}, "line": {"color": _colour(row), "width": 1.5}}
+                | {"mode": "lines+markers", "marker": _marker(row) | {"size": 6, "maxdisplayed": 6}}
+                | {"line": {"color": _colour(row), "width": 1.5}}
                 for row, group in enumerate(panel.groups)
                 for run in group.runs
                 if (points := [point for point in run.curves if name in point])
             ]
             title = metrics.title_of(name)
-            layout = {"xaxis": {"title": {"text": axis.capitalize()}}, "yaxis": {"title": {"text": title}}}
+            xaxis = {"title": {"text": axis.capitalize()}, "rangemode": "tozero"}
+            layout = {"xaxis": xaxis, "yaxis": {"title": {"text": title}}, "height": 360}
             yield f"{title} by {by}", {"data": data, "layout": layout | {"showlegend": True}}
 
 
@@ -99,8 +145,9 @@ def _colour(row: int) -> str:
     return f"var(--series-{row % 6 + 1})"
 
 
-def _marker(row: int) -> dict[str, Any]:
-    return {"color": _colour(row), "symbol": SYMBOLS[row % len(SYMBOLS)], "size": 9}
+def _marker(row: int, hollow: bool = False) -> dict[str, Any]:
+    fill = {"color": "var(--surface)", "line": {"color": _colour(row), "width": 1.5}} if hollow else {}
+    return {"color": _colour(row), "symbol": SYMBOLS[row % len(SYMBOLS)], "size": 9} | fill
 
 
 def _error_bars(figures: Sequence[Figure], row: int) -> dict[str, Any]:
@@ -125,7 +172,6 @@ def _baseline(name: str, x: Sequence[Any], y: Sequence[Any], dash: str) -> dict[
     return {"name": name, "x": x, "y": y, "line": line, "hoverinfo": "skip"} | unseen
 
 
-def _axis_title(metric: str) -> str:
-    return (
-        f"{metrics.title_of(metric)} ({'lower' if metrics.lower_is_better(metric) else 'higher'} is better)"
-    )
+def _axis_title(metric: str, more: str = "") -> str:
+    better = "lower" if metrics.lower_is_better(metric) else "higher"
+    return f"{metrics.title_of(metric)}{more} ({better} is better)"

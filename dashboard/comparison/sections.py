@@ -3,7 +3,7 @@
 from typing import Any
 
 from dashboard.comparison import charts, heat_maps, wording
-from dashboard.comparison.tables import caption, suffix
+from dashboard.comparison.tables import caption, column_title, suffix
 from dashboard.tables import Table
 from modeling.conversation.settings import SCORERS
 from worker import metrics
@@ -57,6 +57,8 @@ def of(comparison: Comparison, tab: str, tables: dict[str, Table]) -> list[dict[
                 if each and each.figure.reason
             },
             "notes": _notes(panel),
+            "conclusion": wording.conclusion(panel, comparison.metric),
+            "differences": next(charts.differences(panel, comparison.metric), None),
             "findings": wording.findings(panel, comparison.metric),
             "method": wording.method(panel, comparison.metric),
             "charts": _charts(panel, comparison, tab),
@@ -71,11 +73,11 @@ def of(comparison: Comparison, tab: str, tables: dict[str, Table]) -> list[dict[
 
 
 def _heading(name: str, comparison: Comparison) -> dict[str, Any]:
-    title = metrics.title_of(name)
-    if name.endswith(f"/{comparison.scorer}") and comparison.question.view != "scorers":
-        title = metrics.title_of(name.partition("/")[0])
-    elif name.startswith("perplexity/"):
-        title = metrics.part_of(name).capitalize()
+    title = (
+        metrics.part_of(name).capitalize()
+        if name.startswith("perplexity/")
+        else column_title(name, comparison)
+    )
     return {
         "name": name,
         "title": title,
@@ -92,9 +94,15 @@ def _rows(panel: Panel, metric: str) -> list[dict[str, Any]]:
             standing = standings[row]
             difference = standing.difference if standing else None
             verdict = wording.verdict_of(difference, name) if difference and difference.holds else ""
-            cells.append({"standing": standing, "verdict": verdict, "chosen": name == metric})
+            best = bool(standing and standing.figure.value == _best(panel, name))
+            cells.append({"standing": standing, "verdict": verdict, "chosen": name == metric, "best": best})
         rows.append({"group": group, "cells": cells, "reference": group is panel.reference})
     return rows
+
+
+def _best(panel: Panel, metric: str) -> float | None:
+    values = [value for each in panel.standings[metric] if each and (value := each.figure.value) is not None]
+    return (min if metrics.lower_is_better(metric) else max)(values, default=None)
 
 
 def _notes(panel: Panel) -> list[str]:

@@ -43,6 +43,7 @@ def _panel(panel: Panel, metric: str) -> dict[str, Any]:
         "rows": rows,
         "baselines": baselines,
         "why_apart": panel.why_apart,
+        "conclusion": wording.conclusion(panel, metric),
         "method": wording.method(panel, metric),
     }
 

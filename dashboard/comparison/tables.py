@@ -3,9 +3,10 @@
 from typing import Any
 
 from dashboard.comparison import published, wording
-from dashboard.tables import Cell, Table
+from dashboard.tables import Cell, Change, Precise, Table
 from modeling.errors import InputError
 from modeling.settings import parameters
+from modeling.statistics.figure import Figure
 from worker import grid, metrics
 from worker.comparison.groups import differing_settings
 from worker.comparison.panels import Panel
@@ -18,7 +19,11 @@ def all_tables(comparison: Comparison) -> dict[str, Table]:
     for place, panel in enumerate(comparison.panels, 1):
         own = {"scores": _scores(panel, comparison), "differences": _differences(panel, comparison)}
         if comparison.question.view == "paper" and comparison.family == "conversation":
-            own |= {"perplexity": _table_2(panel), "ranking": _table_3(panel, comparison.scorer)}
+            where = _where(panel, comparison)
+            own |= {
+                "perplexity": _table_2(panel, where),
+                "ranking": _table_3(panel, comparison.scorer, where),
+            }
         tables |= {name + suffix(place): table for name, table in own.items()}
     return tables | {"settings": _settings(comparison), "published": published.TABLES[comparison.family]}
 
@@ -34,30 +39,37 @@ def table_named(comparison: Comparison, name: str) -> Table:
     return tables[name]
 
 
+def column_title(metric: str, comparison: Comparison) -> str:
+    """Without the scorer where all columns share it: the caption names it."""
+    shared = metric.endswith(f"/{comparison.scorer}") and comparison.question.view != "scorers"
+    return metrics.title_of(metric.partition("/")[0] if shared else metric)
+
+
 def caption(panel: Panel, comparison: Comparison) -> str:
-    evaluation = panel.reference.evaluation
-    snapshot = evaluation.snapshot
-    where = {"all": "all", "dev": "the dev split", "test": "the test split"}[evaluation.split]
-    if comparison.family == "classifier" and evaluation.from_training:
-        where = "held-out mentions"
-    seeds = " Rows of several seeds give their mean and standard deviation." * _has_seeds(panel)
+    spread = " SD is the standard deviation over seeds." * _has_seeds(panel)
     oracles = [group.title for group in panel.groups if group.evaluation.details.get("oracle")]
     oracle = f" Oracles, which read gold labels: {', '.join(oracles)}." if oracles else ""
-    return (
-        f"Measured on {where} of {snapshot.corpus} (snapshot {snapshot}), with 95% intervals.{seeds}{oracle}"
-    )
+    ranked = any(column_title(name, comparison) != metrics.title_of(name) for name in panel.standings)
+    scorer = f" Ten replies are ranked by {metrics.SCORERS[comparison.scorer]}." if ranked else ""
+    return _where(panel, comparison) + spread + scorer + oracle
+
+
+def _where(panel: Panel, comparison: Comparison) -> str:
+    evaluation = panel.reference.evaluation
+    snapshot = evaluation.snapshot
+    part = {"all": "all", "dev": "the dev split", "test": "the test split"}[evaluation.split]
+    if comparison.family == "classifier" and evaluation.from_training:
+        part = "held-out mentions"
+    seeds = " A row of several seeds gives their mean." * _has_seeds(panel)
+    return f"Measured on {part} of {snapshot.corpus} (snapshot {snapshot}), with 95% intervals.{seeds}"
 
 
 def setting_written(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return (
-        ", ".join(map(str, value))
-        if isinstance(value, list)
-        else "–"
-        if value is None
-        else str(value) or "none"
-    )
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return "–" if value is None else str(value) or "none"
 
 
 def _has_seeds(panel: Panel) -> bool:
@@ -68,7 +80,8 @@ def _scores(panel: Panel, comparison: Comparison) -> Table:
     seeded = _has_seeds(panel)
     header = ["Model", *["Seeds"] * seeded]
     for metric in panel.standings:
-        header += [metrics.title_of(metric), *[f"{metrics.title_of(metric)} SD"] * seeded]
+        title = column_title(metric, comparison)
+        header += [title, *[f"{title} SD"] * seeded]
     rows: list[list[Cell]] = []
     for row, group in enumerate(panel.groups):
         rows.append([group.title, *[len(group.members)] * seeded])
@@ -100,7 +113,7 @@ def _differences(panel: Panel, comparison: Comparison) -> Table:
 
 
 def _p_values(found: wording.Finding) -> list[Cell]:
-    return [found.difference.p, found.difference.corrected_p]
+    return [None if p is None else Precise(p) for p in (found.difference.p, found.difference.corrected_p)]
 
 
 def _settings(comparison: Comparison) -> Table:
@@ -128,19 +141,25 @@ def _figures(panel: Panel, metric: str) -> list[Cell]:
     return [standing and standing.figure for standing in panel.standings[metric]]
 
 
-def _table_2(panel: Panel) -> Table:
+def _table_2(panel: Panel, where: str) -> Table:
+    tests = _figures(panel, "perplexity")
+    values = [test.value if isinstance(test, Figure) else None for test in tests]
+    base = values[panel.groups.index(panel.reference)]
+    changes = [Change(value / base - 1) if value and base else None for value in values]
     rows: list[list[Cell]] = [
-        [group.title, *(group.run.settings.get(size) for size in grid.SIZES), dev, test]
-        for group, dev, test in zip(
-            panel.groups, _figures(panel, "dev_perplexity"), _figures(panel, "perplexity"), strict=True
+        [group.title, *(group.run.settings.get(size) for size in grid.SIZES), *figures]
+        for group, *figures in zip(
+            panel.groups, _figures(panel, "dev_perplexity"), tests, changes, strict=True
         )
     ]
-    header = ["Model", *grid.SIZES.values(), "Dev perplexity", "Test perplexity"]
-    note = "K is the embedding size, H the hidden size and M the number of topics. With 95% intervals."
+    split = panel.reference.evaluation.split
+    measured = "Perplexity" if split == "all" else f"{split.capitalize()} perplexity"
+    header = ["Model", *grid.SIZES.values(), "Dev perplexity", measured, f"Against {panel.reference.title}"]
+    note = f"K is the embedding size, H the hidden size and M the number of topics. {where}"
     return Table("Table 2: perplexity", header, rows, note)
 
 
-def _table_3(panel: Panel, scorer: str) -> Table:
+def _table_3(panel: Panel, scorer: str, where: str) -> Table:
     baselines = panel.baselines
     rows: list[list[Cell]] = [
         [
@@ -151,7 +170,7 @@ def _table_3(panel: Panel, scorer: str) -> Table:
         for base in ("recall@1", "recall@2")
         if (name := f"{base}/{scorer}")
     ]
-    note = f"The true reply among ten, ranked by {metrics.SCORERS[scorer]}. With 95% intervals."
+    note = f"The true reply among ten, ranked by {metrics.SCORERS[scorer]}. {where}"
     return Table(
         "Table 3: response ranking",
         ["Metric", *(group.title for group in panel.groups), *baselines],

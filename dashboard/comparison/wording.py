@@ -40,6 +40,31 @@ def findings(panel: Panel, metric: str) -> list[Finding]:
     return found
 
 
+def conclusion(panel: Panel, metric: str) -> str:
+    """Which row leads. Only its lead over the reference has been tested, so no other is claimed."""
+    sign = -1 if metrics.lower_is_better(metric) else 1
+    values = {
+        group: sign * standing.figure.value
+        for group, standing in zip(panel.groups, panel.standings[metric], strict=True)
+        if standing and standing.figure.value is not None
+    }
+    verdicts = {found.group: found.verdict for found in findings(panel, metric)}
+    leaders = [group for group, value in values.items() if value == max(values.values())]
+    if not verdicts or len(leaders) > 1:
+        return ""
+    lead = f"{leaders[0].title} scores best"
+    if leaders[0] is not panel.reference:
+        over = f"its lead over {panel.reference.title}"
+        holds = verdicts.get(leaders[0]) == "better"
+        return f"{lead}, and {over} holds." if holds else f"{lead}, but {over} may be luck."
+    beaten = sum(verdict == "worse" for verdict in verdicts.values())
+    if beaten == len(verdicts):
+        return f"{lead}, and its lead holds."
+    if beaten:
+        return f"{lead}, and its lead holds over {beaten} of the {len(verdicts)} others."
+    return f"{lead}, but its lead may be luck."
+
+
 def verdict_of(difference: "Difference", metric: str) -> Verdict:
     value = difference.figure.value or 0
     if not difference.holds:
@@ -77,7 +102,8 @@ def method(panel: Panel, metric: str) -> str:
 
 
 def _evidence(standing: "Standing", difference: "Difference", metric: str) -> str:
-    figure, title, p = difference.figure, metrics.title_of(metric), p_written(difference)
+    figure, p = difference.figure, p_written(difference)
+    title = metrics.title_of(metric) + "," * ("," in metrics.title_of(metric))
     if not figure.value:
         return f"{title} does not differ ({p})."
     places = max(2 if "perplexity" in metric else 3, -math.floor(math.log10(abs(figure.value))))

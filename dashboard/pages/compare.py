@@ -14,8 +14,8 @@ from dashboard.pages.requests import SignedIn
 from dashboard.pages.runs import summary_of
 from worker import metrics
 from worker.comparison import common_ground
-from worker.comparison.question import MAX_RUNS, Comparison, answer
-from worker.runs import rivals
+from worker.comparison.question import MAX_RUNS, Comparison, Question, answer
+from worker.runs import rivals, runs_for
 
 
 def compare(request: SignedIn, corpus_id: int) -> HttpResponse:
@@ -30,6 +30,11 @@ def compare(request: SignedIn, corpus_id: int) -> HttpResponse:
     if tab in sections.PAGE_ONLY:
         del query["view"]
     question = question_in(query)
+    # A kept address outlives the deletion of some of its runs.
+    there = set(runs_for(request.user).filter(pk__in=question.runs).values_list("pk", flat=True))
+    gone = [pk for pk in question.runs if pk not in there]
+    if there and not query.get("export"):
+        question = replace(question, runs=[pk for pk in question.runs if pk in there])
     comparison = answer(request.user, replace(question, metric="") if tab in sections.PAGE_ONLY else question)
     if request.method == "POST":
         remedy = common_ground.train if "train" in request.POST else common_ground.evaluate
@@ -43,6 +48,8 @@ def compare(request: SignedIn, corpus_id: int) -> HttpResponse:
         "corpus": corpus,
         "comparison": comparison,
         "tab": tab,
+        "gone": gone,
+        "kept_metric": _kept_metric(question),
         "tabs": sections.tabs(comparison),
         "sections": sections.of(comparison, tab, found),
         "tables": found,
@@ -55,6 +62,12 @@ def compare(request: SignedIn, corpus_id: int) -> HttpResponse:
         "repliers": [group.run.pk for group in comparison.groups if group.run.corpus_id == corpus.pk][:5],
     }
     return render(request, "compare/compare.html", context)
+
+
+def _kept_metric(question: Question) -> str:
+    """Without its scorer, so that it follows the choice of one."""
+    base = question.metric.partition("/")[0]
+    return base if base in metrics.RANKING and question.view != "scorers" else question.metric
 
 
 def _trouble(request: SignedIn, comparison: Comparison, may_manage: bool) -> dict[str, Any] | None:

@@ -1,4 +1,3 @@
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -7,46 +6,10 @@ from annotation.access import Right, get_corpus
 from annotation.models import Corpus
 from dashboard.pages.forms import errors_into
 from dashboard.pages.requests import SignedIn
-from dashboard.pages.train_form import PRESET_TITLES, TrainForm, values_of
+from dashboard.pages.train_form import PaperForm, TrainForm, values_of
 from modeling.models import all_models
 from worker import experiments
-from worker.experiments import Plan
 from worker.runs import get_run
-
-
-class PaperForm(forms.Form):
-    """The few choices of the paper's experiment."""
-
-    prefix = "paper"
-    preset = forms.ChoiceField(
-        label="Training recipe", required=False, choices=[("", "Fast"), *PRESET_TITLES.items()]
-    )
-    search = forms.ChoiceField(
-        label="Sizes",
-        required=False,
-        choices=[
-            ("", "Default, no search"),
-            ("halved", "The paper's grid, dropping weak sizes"),
-            ("whole", "The paper's whole grid"),
-        ],
-        help_text="The grid has 150 trials.",
-    )
-    seeds = forms.TypedChoiceField(
-        label="Repeats",
-        coerce=int,
-        required=False,
-        empty_value=1,
-        choices=[(1, "One seed"), (3, "Three seeds"), (5, "Five seeds")],
-    )
-
-    def plan(self) -> Plan:
-        given = self.cleaned_data
-        return Plan(
-            preset=given["preset"],
-            seeds=given["seeds"],
-            paper_grid=bool(given["search"]),
-            drop_weak=given["search"] == "halved",
-        )
 
 
 def train(request: SignedIn, corpus_id: int) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""The form that starts training. Its settings are those of whichever models are ticked."""
+"""The forms that start training: of whichever models are ticked, or the paper's experiment."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,6 +9,7 @@ from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
 from dashboard.comparison.tables import setting_written
+from modeling.conversation.settings import ConversationSettings
 from modeling.errors import InputError
 from modeling.models import Model, all_models
 from modeling.models.conversation import PAPER_GRID
@@ -113,6 +114,53 @@ class TrainForm(forms.Form):
             }
             for part, names in parts.items()
         }
+
+
+class PaperForm(forms.Form):
+    """The few choices of the paper's experiment."""
+
+    prefix = "paper"
+    preset = forms.ChoiceField(
+        label="Training recipe", required=False, choices=[("", "Fast"), *PRESET_TITLES.items()]
+    )
+    search = forms.ChoiceField(
+        label="Sizes",
+        required=False,
+        choices=[
+            ("", "Default, no search"),
+            ("halved", "Grid, dropping weak sizes"),
+            ("whole", "The paper's whole grid"),
+        ],
+        help_text="The grid has 150 trials.",
+    )
+    seeds = forms.TypedChoiceField(
+        label="Repeats",
+        coerce=int,
+        required=False,
+        empty_value=1,
+        choices=[(1, "One seed"), (3, "Three seeds"), (5, "Five seeds")],
+    )
+    epochs = forms.IntegerField(
+        label="Most epochs",
+        required=False,
+        widget=forms.NumberInput({"placeholder": ConversationSettings().epochs}),
+    )
+    fused = forms.BooleanField(
+        label="Also rank replies with a sentence encoder (beyond the paper; downloads it once)",
+        initial=True,
+        required=False,
+    )
+
+    def plan(self) -> Plan:
+        given = self.cleaned_data
+        settings = {} if given["epochs"] is None else {"epochs": given["epochs"]}
+        return Plan(
+            settings=settings | ({} if given["fused"] else {"encoder": ""}),
+            preset=given["preset"],
+            seeds=given["seeds"],
+            paper_grid=bool(given["search"]),
+            drop_weak=given["search"] == "halved",
+        )
 
 
 def values_of(run: Run) -> QueryDict:

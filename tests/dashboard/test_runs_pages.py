@@ -138,3 +138,10 @@ def test_the_offer_of_common_ground_leads_to_one_table(corpus, base, admin_clien
     result = admin_client.get(jobs.result_url(job))
     assert (len(result.context["sections"]), result.context["trouble"]) == (1, None)
     assert "Show them on common ground" in admin_client.get(address).text
+
+
+def test_a_kept_comparison_outlives_a_deleted_run(corpus, base, admin_client):
+    kept = stored(corpus)
+    page = admin_client.get(f"{base}/compare/?runs={kept.pk},{kept.pk + 1}").text
+    assert f"run {kept.pk + 1}." in page
+    assert kept.get_absolute_url() in page

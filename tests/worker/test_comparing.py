@@ -3,7 +3,7 @@ import statistics
 import pytest
 from django.http import Http404
 
-from dashboard.comparison import summary
+from dashboard.comparison import summary, wording
 from modeling.errors import InputError
 from modeling.progress import silent
 from tests.runs import chat_corpus, stored, train
@@ -117,3 +117,20 @@ def test_twenty_runs_take_as_few_queries_as_two(corpus, django_assert_max_num_qu
     runs = [stored(corpus, hidden_size=size) for size in range(2, 22)]
     with django_assert_max_num_queries(5):
         assert len(panels(*runs)[0]["rows"]) == 20
+
+
+@pytest.mark.parametrize(
+    ("losses", "sentence"),
+    [
+        ((4.0, 3.5), "R-Conv scores best, and its lead over Baseline holds."),
+        ((4.0, 3.999), "may be luck."),
+        ((3.5, 4.0), "Baseline scores best, and its lead holds."),
+        ((4.0, 4.0), ""),
+    ],
+)
+def test_the_conclusion_claims_only_what_was_tested(corpus, losses, sentence):
+    runs = [
+        stored(corpus, model, loss).pk for model, loss in zip(("baseline", "r-conv"), losses, strict=True)
+    ]
+    said = wording.conclusion(answer(None, Question(runs)).panels[0], "perplexity")
+    assert said.endswith(sentence) if sentence else not said

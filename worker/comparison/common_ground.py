@@ -1,11 +1,14 @@
 """Two ways to make runs comparable with the reference: measure them again, or train them again."""
 
+from dataclasses import replace
+
 from annotation.access import Actor, Right, require
 from annotation.models import Snapshot
 from modeling.errors import InputError
+from modeling.progress import Progress
 from worker import evaluating, experiments, training
 from worker.comparison.groups import members
-from worker.comparison.question import Comparison
+from worker.comparison.question import Comparison, Question
 from worker.models import Run
 from worker.training import Request
 
@@ -60,6 +63,17 @@ def train(actor: Actor, comparison: Comparison) -> Request:
     return experiments.of_entries(
         actor, corpus, entries, title, beside=beside, snapshot=reference.snapshot_id
     )
+
+
+def reach(comparison: Comparison, by_training: bool, progress: Progress) -> Question:
+    """Carry a remedy out in this process. Gives the question to ask afterwards."""
+    question = replace(comparison.question, reference=reference_of(comparison).pk)
+    if not by_training:
+        if to_evaluate(None, comparison):
+            evaluate(None, comparison).run_now(progress)
+        return replace(question, on=ground_of(comparison).pk)
+    job = train(None, comparison).run_now(progress)
+    return replace(question, runs=[*job.params["beside"], *job.result["runs"]], on=None)
 
 
 def _data_settings(run: Run) -> dict[str, object]:

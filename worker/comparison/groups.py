@@ -23,7 +23,7 @@ class Member:
         return {name: score.signature for name, score in self.scores.items()}
 
 
-@dataclass
+@dataclass(eq=False)
 class Group:
     members: list[Member] = field(default_factory=list)
     title: str = ""
