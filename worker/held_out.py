@@ -1,8 +1,12 @@
 """The conversations that a conversation model learned from, and those that it never saw."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from pathlib import Path
 from threading import Lock
+from typing import Any
+
+import msgspec
 
 from annotation import snapshots
 from annotation.access import Actor
@@ -13,6 +17,7 @@ from modeling.dialogue import POSTER, RESPONDER, Conversation
 from modeling.errors import InputError
 from modeling.models import all_models
 from worker.models import Run
+from worker.outcomes import cache_folder
 from worker.runs import get_runs, runs_for
 
 MOST_RUNS = 8
@@ -49,13 +54,13 @@ def roles_of(runs: Sequence[Run]) -> list[str]:
 
 
 def splits_of(run: Run) -> Splits:
-    return divide(snapshots.load(run.snapshot), _division(run))
+    return divide(snapshots.load(run.snapshot), _division(run.settings))
 
 
 def unseen_by(run: Run) -> dict[str, Conversation]:
     """The run's test conversations by id, in order. They are shared, so never change them."""
     with _reading:
-        return _test(run.snapshot, run.snapshot.digest, _division(run))
+        return _test(run.snapshot, run.snapshot.digest, _division(run.settings))
 
 
 def unseen_by_all(runs: Sequence[Run]) -> dict[str, Conversation]:
@@ -64,11 +69,27 @@ def unseen_by_all(runs: Sequence[Run]) -> dict[str, Conversation]:
     return {key: talk for key, talk in first.items() if all(key in other for other in others)}
 
 
-def _division(run: Run) -> ConversationSettings:
+def _division(settings: Mapping[str, Any]) -> ConversationSettings:
     """Only the settings that decide the split, so that runs which share it share one reading."""
-    return ConversationSettings(min_turns=run.settings["min_turns"], max_turns=run.settings["max_turns"])
+    return ConversationSettings(min_turns=settings["min_turns"], max_turns=settings["max_turns"])
+
+
+def set_test_aside(snapshot: Snapshot, settings: Mapping[str, Any]) -> None:
+    """In a file of their own, so that no page has to read the whole snapshot."""
+    _test_file(snapshot, _division(settings))
+
+
+def _test_file(snapshot: Snapshot, division: ConversationSettings) -> Path:
+    from modeling.conversation.cache import replacing
+
+    name = f"test-{snapshot.digest}-{division.min_turns}-{division.max_turns}.json"
+    if not (path := cache_folder(snapshot.corpus) / name).exists():
+        with replacing(path) as draft:
+            draft.write_bytes(msgspec.json.encode(divide(snapshots.load(snapshot), division).test))
+    return path
 
 
 @lru_cache(maxsize=MOST_RUNS)
 def _test(snapshot: Snapshot, digest: str, division: ConversationSettings) -> dict[str, Conversation]:
-    return {talk.id: talk for talk in divide(snapshots.load(snapshot), division).test}
+    stored = _test_file(snapshot, division).read_bytes()
+    return {talk.id: talk for talk in msgspec.json.decode(stored, type=list[Conversation])}

@@ -11,12 +11,13 @@ from annotation.models import Corpus
 from modeling.conversation.contexts import Context, draw_contexts
 from modeling.conversation.decoding import Decoding
 from modeling.errors import InputError
+from modeling.progress import Progress
 from worker import jobs
 from worker.held_out import MOST_ROLES, roles_of, unseen_by_all
 from worker.kinds.generate import GENERATE
 from worker.models import ReplySet, Run
 from worker.runs import runs_for
-from worker.training import check_seed
+from worker.training import Request, check_seed
 
 FEWEST_BY_DEFAULT = 200
 MOST_CONTEXTS = 20_000
@@ -62,16 +63,22 @@ def start_report(
     seed: int = 0,
     contexts: int | None = None,
     classifier: int | None = None,
+    here: Progress | None = None,
 ) -> ReplySet:
+    """Queue the job, or run it in this process if `here` is given."""
     require(actor, corpus, Right.MANAGE)
     check_seed(seed)
     if classifier and not you_classifiers(actor).filter(pk=classifier).exists():
         raise InputError(f"Run {classifier} is not a classifier that tells generic from referential “you”.")
-    return start(actor, corpus, runs, *choose_contexts(runs, contexts, seed), decoding, seed, classifier)
+    drawn, roles = choose_contexts(runs, contexts, seed)
+    with transaction.atomic():
+        replies, request = prepare(actor, corpus, runs, drawn, roles, decoding, seed, classifier)
+        if not here:
+            return queue(replies, request)
+    return ReplySet.objects.get(pk=request.run_now(here).result["replies"])
 
 
-@transaction.atomic
-def start(
+def prepare(
     actor: Actor,
     corpus: Corpus,
     runs: Sequence[Run],
@@ -81,12 +88,10 @@ def start(
     seed: int,
     classifier: int | None = None,
     blind: bool = False,
-) -> ReplySet:
-    params = {"contexts": [(each.conversation.id, each.cut) for each in contexts], "classifier": classifier}
-    title = "Write the replies for a blind review" if blind else f"Reply to {len(contexts):,} test contexts"
-    return ReplySet.objects.create(
+) -> tuple[ReplySet, Request]:
+    """An empty set, and the job that would fill it."""
+    replies = ReplySet.objects.create(
         corpus=corpus,
-        job=jobs.submit(actor, GENERATE, corpus, params, title),
         blind=blind,
         runs=[{"id": run.pk, "title": _title(run, runs)} for run in runs],
         roles=roles,
@@ -94,6 +99,16 @@ def start(
         seed=seed,
         size=len(contexts),
     )
+    places = [(each.conversation.id, each.cut) for each in contexts]
+    params = {"replies": replies.pk, "contexts": places, "classifier": classifier}
+    title = "Write the replies for a blind review" if blind else f"Reply to {len(contexts):,} test contexts"
+    return replies, Request(actor, GENERATE, corpus, params, title)
+
+
+def queue(replies: ReplySet, request: Request) -> ReplySet:
+    replies.job = request.queue()
+    replies.save(update_fields=["job"])
+    return replies
 
 
 def delete(actor: Actor, replies: ReplySet) -> None:
@@ -104,4 +119,6 @@ def delete(actor: Actor, replies: ReplySet) -> None:
 
 
 def _title(run: Run, runs: Sequence[Run]) -> str:
-    return f"{run.title} #{run.pk}" if sum(other.title == run.title for other in runs) > 1 else run.title
+    """With its number only where that tells it from another."""
+    plain = [each.name or each.definition.title for each in (run, *runs)]
+    return f"{plain[0]} #{run.pk}" if plain[1:].count(plain[0]) > 1 else plain[0]

@@ -19,7 +19,8 @@ from worker.models import Prompt, ReplySet, Run
 
 
 def write_replies(attempt: Attempt) -> None:
-    replies = attempt.job.reply_set
+    if not (replies := ReplySet.objects.filter(pk=attempt.params["replies"]).first()):
+        raise InputError("The report or study that these replies were for has been deleted.")
     runs = [_run(each["id"]) for each in replies.runs]
     classifier = attempt.params["classifier"] and _run(attempt.params["classifier"])
     held_out = unseen_by(runs[0])

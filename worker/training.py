@@ -63,9 +63,9 @@ def start(
     return request(actor, corpus, model, values, seed, name).queue()
 
 
-def again(actor: Actor, run: Run, seed: int | None = None) -> Job:
+def again(actor: Actor, run: Run, seed: int | None = None) -> Request:
     """The run's model and settings, on its corpus as it is now."""
-    return start(actor, run.corpus, run.model, run.settings, run.seed if seed is None else seed, run.name)
+    return request(actor, run.corpus, run.model, run.settings, run.seed if seed is None else seed, run.name)
 
 
 def preset_of(model: Model, name: str) -> Mapping[str, Any]:

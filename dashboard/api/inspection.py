@@ -11,8 +11,6 @@ from dashboard.api.training import valid
 from dashboard.api.within import InCorpus
 from dashboard.studio import inspection
 from dashboard.studio.role_table import role_table
-from dashboard.studio.scenes import pick
-from worker.held_out import unseen_by_all
 from worker.models import Run
 
 
@@ -25,13 +23,8 @@ class Surprise(OfRuns):
     @extend_schema(parameters=[shapes.SurpriseQuery], responses=shapes.SurpriseSerializer)
     def get(self, request: Request, pk: int) -> Response:
         asked = valid(shapes.SurpriseQuery, request.query_params)
-        runs = self.runs(asked.get("against"))
-        talk = pick(unseen_by_all(runs), asked["conversation"])
-        return Response(
-            shapes.SurpriseSerializer(
-                {"conversation": talk.id, **inspection.surprise_in(runs, talk.turns)}
-            ).data
-        )
+        found = inspection.surprise_at(self.runs(asked.get("against")), asked["conversation"])
+        return Response(shapes.SurpriseSerializer(found).data)
 
 
 class RankingExamples(OfRuns):
@@ -51,9 +44,7 @@ class Topics(OfRun):
     @extend_schema(parameters=[shapes.ConversationQuery], responses=shapes.TopicsSerializer)
     def get(self, request: Request, pk: int) -> Response:
         run, asked = self.run(), valid(shapes.ConversationQuery, request.query_params)
-        topics, talk = inspection.topics_of(run), pick(unseen_by_all([run]), asked["conversation"])
-        found = {"topics": topics, "conversation": talk.id, "mix": inspection.topic_mix(run, talk.turns)}
-        return Response(shapes.TopicsSerializer(found).data)
+        return Response(shapes.TopicsSerializer(inspection.topics_at(run, asked["conversation"])).data)
 
 
 class RoleWords(InCorpus):

@@ -16,7 +16,7 @@ from dashboard.api.generation import DECODING_HELP, SpokenTurnSerializer, run_id
 from dashboard.api.jobs import JobSerializer
 from dashboard.api.training import accepted, id_field, valid
 from dashboard.api.within import AnyAccept, InCorpus, actor_of
-from dashboard.studio.reports import table_named
+from dashboard.studio.reports import TABLES, table_named
 from modeling.conversation.decoding import LARGEST_SEED, Decoding
 from worker import reply_sets
 from worker.held_out import conversation_runs
@@ -109,7 +109,7 @@ class OneReport(OfReport):
     content_negotiation_class = AnyAccept
 
     @extend_schema(
-        parameters=[EXPORT[0], OpenApiParameter("table", enum=["overall", "roles", "you", "replies"])],
+        parameters=[EXPORT[0], OpenApiParameter("table", enum=TABLES)],
         responses={(200, "application/json"): ReplyReportSerializer, **FILES},
     )
     def get(self, request: Request, pk: int, report: int) -> HttpResponse:

@@ -155,7 +155,8 @@ class RunViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gene
     @action(detail=True, methods=["post"])
     def rerun(self, request: Request, pk: str) -> Response:
         """Train with the same settings, on the corpus as it is now."""
-        return accepted(training.again(self.actor, self.get_object(), **valid(RerunSerializer, request.data)))
+        run, given = self.get_object(), valid(RerunSerializer, request.data)
+        return accepted(training.again(self.actor, run, **given).queue())
 
     @extend_schema(request=EvaluateSerializer, responses={202: JobSerializer})
     @action(detail=True, methods=["post"])

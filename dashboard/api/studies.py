@@ -18,8 +18,6 @@ from modeling.conversation.decoding import Decoding
 from worker import reply_sets
 from worker.held_out import conversation_runs
 
-TABLES = ["ranking", "pairs", "raters", "agreement", "rater_pairs", "answers"]
-
 
 class Studies(InCorpus):
     @extend_schema(operation_id="studies_list", responses=shapes.StudySerializer(many=True))
@@ -109,7 +107,7 @@ class Results(OfStudy):
     content_negotiation_class = AnyAccept
 
     @extend_schema(
-        parameters=[EXPORT[0], OpenApiParameter("table", enum=TABLES)],
+        parameters=[EXPORT[0], OpenApiParameter("table", enum=studies.TABLES)],
         responses={(200, "application/json"): shapes.StudyResultsSerializer, **FILES},
     )
     def get(self, request: Request, pk: int, study: int) -> HttpResponse:

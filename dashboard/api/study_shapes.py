@@ -5,6 +5,7 @@ from rest_framework import serializers
 from dashboard.api.figures import FigureSerializer
 from dashboard.api.generation import DECODING_HELP, SpokenTurnSerializer, run_ids
 from dashboard.models import Rater, Study
+from dashboard.reviews.studies import CONTEXTS, ROLE_CONTEXTS
 
 
 class NewRaters(serializers.Serializer):
@@ -16,8 +17,10 @@ class NewRaters(serializers.Serializer):
 class NewStudy(NewRaters):
     name = serializers.CharField(max_length=100)
     runs = run_ids()
-    contexts = serializers.IntegerField(min_value=0, default=20, help_text="For “which is better?”")
-    role_contexts = serializers.IntegerField(min_value=0, default=10, help_text="For “which role?”")
+    contexts = serializers.IntegerField(min_value=0, default=CONTEXTS, help_text="For “which is better?”")
+    role_contexts = serializers.IntegerField(
+        min_value=0, default=ROLE_CONTEXTS, help_text="For “which role?”"
+    )
     control = serializers.BooleanField(default=True, help_text="Hide the true turn among the replies.")
     conversations = serializers.ListField(
         child=serializers.CharField(), default=list, help_text="Ids of test conversations; by default, any."
@@ -74,6 +77,9 @@ class HeadToHeadSerializer(serializers.Serializer):
     ties = serializers.IntegerField()
     losses = serializers.IntegerField()
     win_rate = FigureSerializer()
+    p = serializers.FloatField(allow_null=True, help_text="That raters like the two equally.")
+    corrected_p = serializers.FloatField(allow_null=True, help_text="By Holm's method, over all pairs.")
+    holds = serializers.BooleanField()
 
 
 class RaterHabitsSerializer(serializers.Serializer):

@@ -7,7 +7,9 @@ from django.core.management.base import CommandParser
 
 from dashboard.figures import written
 from dashboard.management.base import DeixisCommand
+from modeling.conversation.decoding import Decoding
 from modeling.errors import InputError
+from modeling.settings import parameters
 from worker.models import Evaluation
 from worker.training import Request
 
@@ -17,6 +19,15 @@ def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
         raise InputError(f"{option} takes KEY=VALUE, not {wrong[0]!r}.")
     split = (text.partition("=") for text in texts)
     return {key.strip().lower().replace("-", "_"): value for key, _, value in split}
+
+
+def add_decoding_argument(parser: CommandParser) -> None:
+    names = ", ".join(parameters(Decoding))
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=names)
+
+
+def decoding_of(options: Mapping[str, Any]) -> Decoding:
+    return Decoding.parse(pairs(options["set"], "--set"))
 
 
 def metrics_of(evaluation: Evaluation) -> dict[str, Any]:

@@ -32,6 +32,10 @@ class Study(models.Model):
         return reverse("review", args=[self.replies.corpus_id, self.pk])
 
     @property
+    def state(self) -> str:
+        return "Closed" if self.closed else "Open" if self.replies.ready else "Being prepared"
+
+    @property
     def systems(self) -> list[str]:
         return [run["title"] for run in self.replies.runs] + [TRUE_TURN] * self.control
 

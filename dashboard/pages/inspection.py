@@ -15,6 +15,7 @@ from dashboard.studio import inspection, role_table
 from dashboard.studio.scenes import pick
 from modeling.errors import InputError
 from worker.held_out import conversation_runs, unseen_by_all
+from worker.metrics import SCORERS
 
 TURNS_A_PAGE = 50
 TOPIC_COLUMNS = 5
@@ -57,6 +58,7 @@ def ranking(request: SignedIn, pk: int) -> HttpResponse:
         page = page_of(request, found.select(show), 10)
         filters = [(name, FILTERS[name], len(passed)) for name, passed in found.matching().items()]
         examples = [found.describe(index) for index in page]
+        context["scorers"] = [(name, SCORERS[name]) for name in found.scorers]
         context |= {"ranking": found, "show": show, "filters": filters, "page": page, "examples": examples}
     return render(request, "inspect/ranking.html", context)
 
@@ -83,8 +85,7 @@ def role_words(request: SignedIn, pk: int) -> HttpResponse:
     corpus = get_corpus(request.user, pk)
     found = role_table.role_table(corpus, number_in(request, "min_count"), number_in(request, "top"))
     if format := request.GET.get("export"):
-        counts = request.GET.get("table") == "counts"
-        return tables.download((role_table.as_counts if counts else role_table.as_table)(found), format)
+        return tables.download(role_table.table_named(found, request.GET.get("table", "words")), format)
     sees_runs = Right.SEE_LABELS in rights(request.user, corpus)
     context = {"corpus": corpus, "table": role_table.as_table(found), "words_only": not sees_runs, **found}
     return render(request, "inspect/role_words.html", context)

@@ -28,11 +28,14 @@ class StudyForm(RepliesForm):
     contexts = forms.IntegerField(
         label="Contexts for “which is better?”",
         min_value=0,
-        initial=20,
-        help_text="Every pair is judged on each.",
+        initial=studies.CONTEXTS,
+        help_text="Each makes a question for every pair: 3 for two runs and the true turn, 15 for five.",
     )
     role_contexts = forms.IntegerField(
-        label="Contexts for “which role?”", min_value=0, initial=10, help_text="One reply by each run."
+        label="Contexts for “which role?”",
+        min_value=0,
+        initial=studies.ROLE_CONTEXTS,
+        help_text="Each makes a question for every run.",
     )
     control = forms.BooleanField(
         label="Hide the true turn among the replies, as a control", required=False, initial=True
@@ -50,6 +53,9 @@ class StudyForm(RepliesForm):
         names = [user.username for user in studies.possible_raters(request.user, corpus)]
         self.fields["raters"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
         self.initial["raters"] = [request.user.username]
+        if "run" not in request.GET:  # five runs would make hundreds of questions
+            runs = self.initial["runs"]
+            self.initial["runs"] = runs[:1] + runs[-1:]
 
     def clean_conversations(self) -> list[str]:
         return list(filter(None, map(str.strip, self.cleaned_data["conversations"].split("\n"))))
@@ -79,6 +85,7 @@ def new(request: SignedIn, pk: int) -> HttpResponse:
 
 
 def overview(request: SignedIn, pk: int, study_pk: int) -> HttpResponse:
+    from dashboard.reviews.charts import charts_of
     from dashboard.reviews.results import results_of
     from dashboard.reviews.tables import table_named, tables_of
 
@@ -88,14 +95,15 @@ def overview(request: SignedIn, pk: int, study_pk: int) -> HttpResponse:
         studies.require_sight(request.user, study)
         return tables.download(table_named(study, request.GET.get("table", "ranking")), format)
     raters = list(study.raters.annotate(answered=Count("answers")).order_by("name"))
-    shown = not hidden and any(rater.answered for rater in raters)
+    results = results_of(study) if not hidden and any(rater.answered for rater in raters) else None
     context = {
         "corpus": corpus,
         "study": study,
         "raters": raters,
         "me": next((rater for rater in raters if rater.user_id == request.user.pk), None),
         "hidden": hidden,
-        "tables": tables_of(study, results_of(study)) if shown else {},
+        "tables": tables_of(study, results) if results else {},
+        "charts": list(charts_of(study, results)) if results else [],
         "may_manage": _manages(request, corpus),
         "others": studies.possible_raters(request.user, corpus).exclude(
             pk__in=[r.user_id or 0 for r in raters]

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from dashboard.models import Answer, Study
 from modeling.statistics import agreement, bradley_terry
 from modeling.statistics.bootstrap import Units
+from modeling.statistics.comparison import ALPHA, compare, holm
 from modeling.statistics.figure import Figure
+from modeling.statistics.metric import ratio_metric
 from modeling.statistics.shares import share
 
 _LEFT_CREDIT = {"left": 1.0, "tie": 0.5, "right": 0.0}
@@ -44,7 +46,7 @@ def results_of(study: Study) -> Results:
     overall, by_pair = _agreement(games, guesses, names)
     return Results(
         _systems(study, games, guesses),
-        [_pair(study, games, *pair) for pair in combinations(range(len(study.systems)), 2)],
+        _pairs(study, games),
         [{"rater": name, **_rater(study, [v for v in votes if v.rater == pk])} for pk, name in names.items()],
         overall,
         by_pair,
@@ -68,8 +70,18 @@ def _systems(study: Study, games: Sequence[Vote], guesses: Sequence[Vote]) -> li
     return sorted(rows, key=lambda row: -(row["strength"].value or 0))
 
 
+def _pairs(study: Study, games: Sequence[Vote]) -> list[dict[str, Any]]:
+    """Each pair with its winner first, tested as runs are compared."""
+    pairs = [_pair(study, games, *pair) for pair in combinations(range(len(study.systems)), 2)]
+    tested = [pair for pair in pairs if pair["p"] is not None]
+    for pair, corrected in zip(tested, holm([pair["p"] for pair in tested]), strict=True):
+        pair |= {"corrected_p": corrected, "holds": corrected < ALPHA}
+    return sorted(pairs, key=lambda pair: -(pair["win_rate"].value or 0))
+
+
 def _pair(study: Study, games: Sequence[Vote], first: int, second: int) -> dict[str, Any]:
     met = [vote for vote in games if {vote.left, vote.right} == {first, second}]
+    first, second = sorted((first, second), key=lambda system: -sum(vote.credit(system) for vote in met))
     credits = [vote.credit(first) for vote in met]
     tally = {"wins": credits.count(1), "ties": credits.count(0.5), "losses": credits.count(0)}
     return {
@@ -77,7 +89,21 @@ def _pair(study: Study, games: Sequence[Vote], first: int, second: int) -> dict[
         "against": study.systems[second],
         **tally,
         "win_rate": _win_rate(met, first),
+        "p": _p_value(met, first, second),
+        "corrected_p": None,
+        "holds": False,
     }
+
+
+def _p_value(met: Sequence[Vote], *systems: int) -> float | None:
+    if not met:
+        return None
+    shared: dict[str, Any] = {"units": _units(met), "signature": "one pair", "reason": ""}
+    rates = [
+        [ratio_metric([vote.credit(each) for vote in met], [1] * len(met), **shared)] for each in systems
+    ]
+    difference = compare(rates)[1].difference
+    return difference.p if difference else None
 
 
 def _rater(study: Study, votes: Sequence[Vote]) -> dict[str, Any]:

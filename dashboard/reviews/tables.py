@@ -1,16 +1,23 @@
 """A study's results as tables, for its page and for export."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from dashboard.models import Answer, Study
 from dashboard.reviews.questions import reply_of
 from dashboard.reviews.results import Results, results_of
-from dashboard.tables import Table
+from dashboard.tables import Cell, Precise, Table
 from modeling.errors import InputError
 
 _QUESTIONS = {"better": "Which is better", "role": "Which role"}
+_CELLS: dict[str, Callable[[Any], Cell]] = {
+    "question": _QUESTIONS.get,
+    "raters": " and ".join,
+    "corrected_p": Precise,
+    "holds": lambda holds: "holds" if holds else "unclear",
+}
 _HEADINGS = {
+    "holds": "Lead",
     "strength": "Bradley–Terry strength",
     "control_rate": "Chose the true turn",
     "left_rate": "Chose the left",
@@ -37,7 +44,8 @@ def tables_of(study: Study, results: Results) -> dict[str, Table]:
         "pairs": _table(
             "Head to head",
             results.pairs * compares,
-            ["system", "against", "wins", "ties", "losses", "win_rate"],
+            ["system", "against", "wins", "ties", "losses", "win_rate", "corrected_p", "holds"],
+            "A paired bootstrap over conversations, Holm-corrected over the pairs; a lead holds if p < 0.05.",
         ),
         "raters": _table("Raters", results.raters, ["rater", "answered", *habits, *roles]),
         "agreement": _table(
@@ -88,7 +96,7 @@ def table_named(study: Study, name: str) -> Table:
 
 def _table(title: str, records: Iterable[Mapping[str, Any]], keys: list[str], note: str = "") -> Table:
     def cell(key: str, value: Any) -> Any:
-        return _QUESTIONS[value] if key == "question" else " and ".join(value) if key == "raters" else value
+        return _CELLS[key](value) if key in _CELLS and value is not None else value
 
     header = [_HEADINGS.get(key, key.replace("_", " ").capitalize()) for key in keys]
     return Table(title, header, [[cell(key, record[key]) for key in keys] for record in records], note)

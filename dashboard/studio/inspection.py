@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from dashboard.loaded import loaded
+from dashboard.studio.scenes import pick
 from modeling.conversation.surprise import advantage, perplexity, surprise
 from modeling.dialogue import Turn
 from modeling.errors import InputError
+from worker.held_out import unseen_by_all
 from worker.models import Run
 
 TOP_WORDS = 10
@@ -36,6 +38,17 @@ def surprise_in(runs: Sequence[Run], turns: Sequence[Turn], start: int = 0) -> d
         "turns": [described(*each) for each in zip(turns[start:], *by_run, strict=True)],
         "perplexities": [perplexity([token for turn in reading for token in turn]) for reading in by_run],
     }
+
+
+def surprise_at(runs: Sequence[Run], conversation: str) -> dict[str, Any]:
+    """In the test conversation with this id, or in a likely one."""
+    talk = pick(unseen_by_all(runs), conversation)
+    return {"conversation": talk.id, **surprise_in(runs, talk.turns)}
+
+
+def topics_at(run: Run, conversation: str) -> dict[str, Any]:
+    topics, talk = topics_of(run), pick(unseen_by_all([run]), conversation)
+    return {"topics": topics, "conversation": talk.id, "mix": topic_mix(run, talk.turns)}
 
 
 def has_topics(run: Run) -> bool:

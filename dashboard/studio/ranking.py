@@ -89,9 +89,10 @@ def _ranks(scores: np.ndarray, of: np.ndarray) -> np.ndarray:
 def _stored(
     run: Run, created_at: datetime
 ) -> tuple[list[Conversation], list[Example], dict[str, np.ndarray]]:
-    if SCORES_FILE not in run.checksums:
-        reason = run.evaluation.figures["recall@1"].reason if "recall@1" in run.evaluation.figures else ""
+    stored = stored_scores(local_folder(run)) if SCORES_FILE in run.checksums else {}
+    if not (scores := {name: rows for name, rows in stored.items() if np.isfinite(rows).all()}):
+        figure = run.evaluation.figures.get("recall@1")
+        reason = figure.reason if figure else "It was trained with “Measure Recall@K” off."
         raise InputError(f"{run.title} has no ranking examples. {reason}".strip())
     conversations = list(unseen_by(run).values())
-    examples, scores = draw_examples(conversations)[0], stored_scores(local_folder(run))
-    return conversations, examples, {name: rows for name, rows in scores.items() if np.isfinite(rows).all()}
+    return conversations, draw_examples(conversations)[0], scores

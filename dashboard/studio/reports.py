@@ -7,6 +7,7 @@ from modeling.errors import InputError
 from modeling.statistics.figure import Figure
 from worker.models import Prompt, ReplySet
 
+TABLES = ("overall", "roles", "you", "replies")
 _WORDING = {
     "length": "Tokens a reply",
     "distinct-1": "Distinct-1",
@@ -25,11 +26,11 @@ def tables_of(replies: ReplySet) -> dict[str, Table]:
     note = (
         "Length, distinct n-grams and repetition (bigrams that a reply has used before) are of the replies "
         "in the true turn’s role. The role is recognised by a classifier trained on human turns; "
-        f"chance is {1 / len(replies.roles):.2f}."
+        f"chance is {1 / len(replies.roles):.2f}. With 95% intervals."
     )
     tables = {
         "overall": _table("The replies", overall, _WORDING, note),
-        "roles": _table("The replies by role", by_role, _WORDING),
+        "roles": _table("The replies by role", by_role, _WORDING, "With 95% intervals."),
     }
     if replies.classifier:
         note = f"Per 100 tokens, as predicted by {replies.classifier}. “You know” is left out."

@@ -13,7 +13,7 @@ from dashboard.tables import Table
 from modeling.conversation.role_words import count_words, role_words, usual_minimum
 from modeling.errors import InputError
 
-MOST_UTTERANCES = 500_000  # counted while a page waits; common words need no more
+MOST_UTTERANCES = 200_000  # counted while a page waits; common words need no more
 MOST_ROLES = 12
 MOST_WORDS = 200
 
@@ -50,7 +50,13 @@ def as_table(found: dict[str, Any]) -> Table:
     return Table("Role words", ["Role", "Words"], rows, note)
 
 
-def as_counts(found: dict[str, Any]) -> Table:
+def table_named(found: dict[str, Any], name: str) -> Table:
+    if name not in ("words", "counts"):
+        raise InputError(f"There is no table {name[:40]!r}. The tables are: words, counts.")
+    return as_table(found) if name == "words" else _counts_table(found)
+
+
+def _counts_table(found: dict[str, Any]) -> Table:
     rows = [[each["role"], *word] for each in found["roles"] for word in each["words"]]
     return Table("Role word counts", ["Role", "Word", "Ratio", "By the role", "By the others"], rows)
 

@@ -110,7 +110,10 @@ def _ratio(replies: Sequence[Said], numerators: ArrayLike, denominators: ArrayLi
     conversations = [reply.context.conversation.id for reply in replies]
     turns = [f"{reply.context.cut} {reply.context.conversation.id}" for reply in replies]
     units, reason = Units.of(conversations, turns), "There are no replies long enough."
-    return ratio_metric(numerators, denominators, units, signature="", reason=reason, n=len(replies)).figure
+    figure = ratio_metric(numerators, denominators, units, signature="", reason=reason, n=len(replies)).figure
+    if figure.low is None or figure.high is None or figure.high - figure.low > 1e-9:
+        return figure
+    return Figure(figure.value, n=figure.n, note="Every resample gave this value, so it has no interval.")
 
 
 def _distinct(replies: Sequence[Sequence[object]]) -> Figure:

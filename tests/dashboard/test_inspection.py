@@ -3,6 +3,7 @@ import math
 import pytest
 from django.urls import reverse
 
+from tests.commands import command
 from tests.runs import chat_corpus, chats, train
 
 
@@ -80,3 +81,21 @@ def test_any_member_sees_the_role_words_without_a_model(corpus, client, member):
     assert "Responder & you \\\\" in client.get(url, {"top": 1, "export": "latex"}).text
     assert "Ranking examples" not in client.get(url).text
     assert client.get(reverse("inspect", args=[corpus.pk])).status_code == 403
+
+
+def test_the_commands_give_what_the_api_gives(corpus, admin_client):
+    run = train(corpus, "lda-conv").pk
+    examples = get(admin_client, f"runs/{run}/ranking-examples", scorer="tfidf")["results"]
+    assert command("inspect", run, "ranking", "--scorer", "tfidf", "--count", 2, "--json") == examples[:2]
+    for view in ("surprise", "topics"):
+        assert command("inspect", run, view, "--json") == get(admin_client, f"runs/{run}/{view}")
+        assert "chat-0-" in command("inspect", run, view)
+    assert command("roles", "talk", "--json") == get(admin_client, f"corpora/{corpus.pk}/role-words")
+    assert "| Responder | you |" in command("roles", "talk", "--top", 1, "--format", "markdown")
+
+
+def test_a_page_reads_only_the_test_conversations_that_training_set_aside(corpus, admin_client, monkeypatch):
+    run = train(corpus, "baseline", ranking=False)
+    monkeypatch.setattr("annotation.snapshots.load", None)
+    listed = get(admin_client, f"runs/{run.pk}/test-conversations")["results"]
+    assert [talk["id"] for talk in listed] == [chat.id for chat in chats() if chat.split == "test"]

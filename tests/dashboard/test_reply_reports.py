@@ -5,8 +5,10 @@ import pytest
 from django.urls import reverse
 
 from modeling.conversation.tokens import tokenize
+from tests.commands import command
+from tests.corpora import make_corpus
 from tests.jobs import run_queued
-from tests.runs import chat_corpus, stored, train
+from tests.runs import chat_corpus, chats, stored, train
 from worker.models import ReplySet
 
 
@@ -68,3 +70,19 @@ def test_a_refused_or_failed_report_leaves_nothing(corpus, client, member):
     [job] = run_queued()
     assert (job.state, "has been deleted" in job.error) == ("failed", True)
     assert not ReplySet.objects.exists()
+
+
+def test_the_commands_reply_in_a_meetings_named_roles(db):
+    meetings, roles = chats(), ["chair", "designer", "engineer"]
+    for number, meeting in enumerate(meetings):
+        for place, turn in enumerate(meeting.turns):
+            turn.speaker = turn.role = roles[(number + place) % 3]
+    run = train(make_corpus(meetings, "meetings"), "r-conv", ranking=False)
+    report = command("replies", "meetings", "--contexts", 6, "--set", "max_tokens=8", "--json")
+    assert (report["roles"], report["size"], report["ready"]) == (roles, 6, True)
+    assert "chance is 0.33" in command("replies", "meetings", report["id"])
+
+    export = command("replies", "meetings", report["id"], "--format", "csv", "--table", "replies")
+    row = next(csv.DictReader(io.StringIO(export.replace("\r\n", "\n"))))
+    place = [f"--{key}={row[key]}" for key in ("conversation", "cut", "seed", "role")]
+    assert command("generate", run.pk, *place, "--set", "max_tokens=8") == row["text"] + "\n"

@@ -7,9 +7,11 @@ from collections import Counter
 import pytest
 from django.test import Client
 from django.urls import reverse
+from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
 from dashboard.models import Answer, Study
+from tests.commands import command
 from tests.runs import chat_corpus, stored
 from worker.models import Job, Prompt, ReplySet
 
@@ -175,3 +177,27 @@ def test_a_study_that_cannot_work_is_refused_whole(corpus, team, member, django_
     made = team["owner"]("post", name="Pilot", raters=["owner"]).json()
     assert made["questions"] == 10 * 3  # there are ten test conversations, and each is used once
     assert team["annotator"]("get", f"{made['id']}/").status_code == 404
+
+
+def test_a_lead_holds_only_with_enough_contexts(team, study):
+    team["annotator"].judge(study, honest)
+    pairs = command("study", "talk", study.pk, "--json")["pairs"]
+    assert {(pair["system"], pair["against"]) for pair in pairs} == {
+        ("True turn", "Secret one"),
+        ("True turn", "Secret two"),
+        ("Secret two", "Secret one"),
+    }
+    sign_test = binomtest(6, 6).pvalue
+    assert [(pair["p"], pair["corrected_p"], pair["holds"]) for pair in pairs] == [
+        (pytest.approx(sign_test), pytest.approx(3 * sign_test), False)
+    ] * 3
+
+
+def test_a_study_is_managed_from_the_command_line(team):
+    made = command("study", "talk", "--new", "Pilot", "--rater", "viewer", "--role-contexts", 0, "--json")
+    assert made == team["owner"]("get", f"{made['id']}/").json()
+    assert "owner 0, viewer 0" in command("study", "talk", made["id"], "--rater", "owner")
+    command("study", "talk", made["id"], "--close")
+    assert "Closed" in command("study", "talk")
+    assert "is deleted" in command("study", "talk", made["id"], "--delete")
+    assert command("study", "talk", "--json") == []

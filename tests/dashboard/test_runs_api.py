@@ -1,13 +1,13 @@
 import io
-import json
 import zipfile
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from rest_framework.test import APIClient
 
+from tests.commands import command
 from tests.jobs import run_queued
-from tests.runs import chat_corpus, stored, tiny
+from tests.runs import chat_corpus, stored, tiny, train
 from worker.models import Job, Run
 
 pytestmark = pytest.mark.django_db
@@ -27,12 +27,6 @@ def client_of(user):
 @pytest.fixture
 def owner(corpus, member):
     return client_of(member(corpus, "owner"))
-
-
-def command(*arguments):
-    output = io.StringIO()
-    call_command(*map(str, arguments), stdout=output, stderr=io.StringIO())
-    return json.loads(output.getvalue()) if "--json" in arguments else output.getvalue()
 
 
 def test_train_wait_read_evaluate_and_download(corpus, owner):
@@ -142,3 +136,17 @@ def test_the_commands_print_what_scripts_expect(corpus):
 def test_a_command_names_a_mistake(corpus, arguments, cause):
     with pytest.raises(CommandError, match=cause):
         command(*arguments)
+
+
+def test_a_command_trains_again_or_finds_common_ground(corpus):
+    first, second = train(corpus, "baseline"), train(chat_corpus("other", seed=1), "baseline")
+    again = command("runs", first.pk, "--again", "--seed", 3, "--json")
+    assert (again["settings"], again["seed"]) == (first.settings, 3)
+
+    def rows(*options):
+        panels = command("compare", first.pk, second.pk, *options, "--json")["panels"]
+        return [[row["runs"] for row in panel["rows"]] for panel in panels]
+
+    assert rows("--metric", "recall@1") == [[[first.pk]], [[second.pk]]]
+    assert rows("--metric", "recall@1", "--evaluate") == [[[first.pk], [second.pk]]]
+    assert rows("--train") == [[[first.pk], [Run.objects.first().pk]]]

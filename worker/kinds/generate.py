@@ -18,11 +18,11 @@ def _run(attempt: "Attempt") -> None:
 
 
 def _clean_up(job: Job) -> None:
-    ReplySet.objects.filter(job=job, ready=False).delete()
+    ReplySet.objects.filter(pk=job.params["replies"], ready=False).delete()
 
 
 def _page(job: Job) -> str:
-    replies = ReplySet.objects.filter(job=job).only("corpus", "blind").first()
+    replies = ReplySet.objects.filter(pk=job.params["replies"]).only("corpus", "blind").first()
     if not replies:
         return ""
     return reverse("review" if replies.blind else "reply-report", args=[replies.corpus_id, replies.pk])

@@ -10,7 +10,7 @@ from annotation import snapshots
 from annotation.models import Snapshot
 from modeling.errors import InputError
 from modeling.models import Outcome, Workspace, get_model
-from worker import artifacts, runs
+from worker import artifacts, held_out, runs
 from worker.kinds import Kind
 from worker.models import Job, Run
 from worker.outcomes import cache_folder, record, snapshot_for
@@ -25,6 +25,8 @@ def train(attempt: "Attempt") -> None:
     job, params = attempt.job, attempt.params
     snapshot, outcome = _fit(attempt)
     attempt.progress(1, "Storing the model")
+    if get_model(params["model"]).family == "conversation":
+        held_out.set_test_aside(snapshot, params["settings"])
     versions = {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
     facts = {key: params[key] for key in ("model", "settings", "seed")} | {"versions": versions}
     figures = {name: metric.figure.as_dict() for name, metric in outcome.metrics.items()}

@@ -2,16 +2,16 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from dashboard import tables
 from dashboard.comparison import summary
 from dashboard.comparison.tables import all_tables, suffix, table_named
-from dashboard.management.base import DeixisCommand
+from dashboard.management.tabular import TableCommand
+from worker.comparison import common_ground
 from worker.comparison.question import VIEWS, Question, answer
 from worker.evaluating import SPLITS
 from worker.metrics import SCORERS
 
 
-class Command(DeixisCommand):
+class Command(TableCommand):
     help = "Compare runs, and say which differences hold."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -23,15 +23,22 @@ class Command(DeixisCommand):
         parser.add_argument("--on", type=int, metavar="SNAPSHOT", help="use the evaluations on this snapshot")
         parser.add_argument("--split", choices=SPLITS, default="test")
         parser.add_argument("--seeds-apart", action="store_true", help="give each seed its own row")
-        parser.add_argument("--format", choices=tables.FORMATS, help="print one table in this format")
-        parser.add_argument("--table", default="scores", help="scores, differences, settings, published")
+        self.add_table_arguments(parser, "scores", "differences", "settings", "published")
+        remedy = parser.add_mutually_exclusive_group()
+        remedy.add_argument(
+            "--evaluate", action="store_true", help="first measure on the reference's snapshot"
+        )
+        remedy.add_argument("--train", action="store_true", help="first train again on the reference's data")
 
     def run(self, **options: Any) -> Any:
-        self.comparison = answer(None, Question(**{name: options[name] for name in Question.__annotations__}))
-        if not options["format"]:
-            return summary.of(self.comparison)
-        self.stdout.write(tables.render(table_named(self.comparison, options["table"]), options["format"]))
-        return None
+        question = Question(**{name: options[name] for name in Question.__annotations__})
+        if options["evaluate"] or options["train"]:
+            with self.progress() as progress:
+                question = common_ground.reach(answer(None, question), options["train"], progress)
+        self.comparison = answer(None, question)
+        if options["format"]:
+            return self.export(table_named(self.comparison, options["table"]), options["format"])
+        return summary.of(self.comparison)
 
     def show(self, result: Any) -> None:
         found = all_tables(self.comparison)
@@ -39,9 +46,7 @@ class Command(DeixisCommand):
             if panel["why_apart"]:
                 self.stdout.write(f"\nNot ranked with the above. {panel['why_apart']}\n\n")
             for name in ("perplexity", "ranking") if "ranking" in found else ("scores",):
-                table = found[name + suffix(place)]
-                self.table(table.header, [list(map(tables.text_of, row)) for row in table.rows])
-                self.stdout.write(f"\n{table.note}\n\n")
+                self.show_table(found[name + suffix(place)])
             leading = (row["metrics"].get(result["metric"], {}) for row in panel["rows"])
             if sentences := [cell["difference"]["sentence"] for cell in leading if cell.get("difference")]:
                 self.stdout.write("\n".join([*sentences, panel["method"]]))

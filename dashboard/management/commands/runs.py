@@ -9,11 +9,11 @@ from dashboard.api.runs import RunSerializer
 from dashboard.figures import written
 from dashboard.management.base import DeixisCommand
 from modeling.errors import InputError
-from worker import artifacts, metrics, runs
+from worker import artifacts, metrics, runs, training
 
 
 class Command(DeixisCommand):
-    help = "List runs, newest first; or name, star, download or delete one."
+    help = "List runs, newest first; or name, star, download, repeat or delete one."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("run", nargs="?", type=int, help="a run's id")
@@ -22,18 +22,29 @@ class Command(DeixisCommand):
         parser.add_argument("--star", action="store_true", default=None)
         parser.add_argument("--unstar", action="store_false", dest="star", default=None)
         parser.add_argument("--download", type=Path, metavar="FILE", help="write the run's files as a zip")
+        parser.add_argument("--again", action="store_true", help="train it again, and show the new run")
+        parser.add_argument("--seed", type=int, help="with --again: another seed")
         parser.add_argument("--delete", action="store_true")
 
     def run(self, **options: Any) -> Any:
         name, star = options["name"], options["star"]
         if options["run"] is None:
-            if name is not None or star is not None or options["download"] or options["delete"]:
+            if (
+                name is not None
+                or star is not None
+                or any(options[key] for key in ("download", "again", "delete"))
+            ):
                 raise InputError("Give the id of the run, as in `deixis runs 7 --star`.")
             listed = corpus_named(options["corpus"]).runs.all() if options["corpus"] else runs.runs_for(None)
             return RunSerializer(
                 runs.with_figures(listed.select_related("corpus", "snapshot")), many=True
             ).data
         run = runs.get_run(None, options["run"])
+        if options["again"]:
+            if options["delete"]:
+                raise InputError("Give --again or --delete, not both.")
+            with self.progress() as progress:
+                run = training.again(None, run, options["seed"]).run_now(progress).run
         runs.update(None, run, name, star)
         if options["download"]:
             with artifacts.archive(run) as archive, options["download"].open("wb") as copy:
