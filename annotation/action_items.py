@@ -55,7 +55,7 @@ class ActionItems:
                 f"“{corpus.name}” has no prediction set {predictions} that tells what is referential."
             )
         given = {"utterance__speaker__iexact": speaker, "conversation__key__icontains": conversation}
-        mentions = Mention.objects.filter(corpus=corpus, **{key: text for key, text in given.items() if text})
+        mentions = Mention._base_manager.filter(**{key: text for key, text in given.items() if text})
         referential = Q(gold__in=REFERENTIAL)
         if self.set:
             mentions = with_predictions(mentions, self.set)
@@ -67,9 +67,12 @@ class ActionItems:
     def utterance_ids(self) -> QuerySet:
         """By the first such mention of each, since DISTINCT would sort them all before giving any."""
         earlier = self._mentions.filter(utterance=OuterRef("utterance"), start__lt=OuterRef("start"))
-        return self._mentions.filter(~Exists(earlier)).order_by("pk").values_list("utterance", flat=True)
+        hidden = self.corpus.batches.filter(visible=False)
+        firsts = self._mentions.filter(~Exists(earlier), corpus=self.corpus).exclude(batch__in=hidden)
+        return firsts.order_by("pk").values_list("utterance", flat=True)
 
     def candidates(self, utterance_ids: Sequence[int]) -> list[Candidate]:
+        """Of some of `utterance_ids()`."""
         references = defaultdict(list)
         fields = (
             "utterance",

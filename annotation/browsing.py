@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from django.db.models import Count, QuerySet
 
 from annotation.access import Actor, Right, rights
+from annotation.annotators import with_labels
 from annotation.gold import current_labels
 from annotation.models import Annotator, Conversation, Corpus, Label, Mention, Utterance
 from modeling.dialogue import SPLITS
@@ -43,9 +44,8 @@ class Sight:
         return labels.filter(annotator__user=self.actor) if self.blind else labels
 
     def annotators(self) -> list[Annotator]:
-        annotators = self.corpus.annotators.order_by("name")
-        annotators = annotators.filter(user=self.actor) if self.blind else annotators
-        return [one for one in annotators if one.labels.filter(current=True, adjudication=False).exists()]
+        annotators = with_labels(self.corpus)
+        return list(annotators.filter(user=self.actor) if self.blind else annotators)
 
     def mentions_in(self, utterances: Sequence[Utterance]) -> dict[int, list[SeenMention]]:
         """By the utterance's id."""

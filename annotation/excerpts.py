@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from annotation.models import Corpus, Utterance
 
@@ -35,9 +35,9 @@ class Excerpt:
 def excerpts(corpus: Corpus, utterance_ids: Sequence[int]) -> dict[int, Excerpt]:
     found = {}
     for start in range(0, len(utterance_ids), _AT_ONCE):
-        own = Utterance.objects.filter(
-            pk__in=utterance_ids[start : start + _AT_ONCE], conversation__corpus=corpus
-        )
+        # "+ 0" stops SQLite from walking the whole corpus in search of these few.
+        own = Utterance.objects.alias(home=F("conversation__corpus") + 0)
+        own = own.filter(pk__in=utterance_ids[start : start + _AT_ONCE], home=corpus.pk)
         fields = "pk", "conversation", "conversation__key", "position", "speaker", "details", "text"
         rows = list(own.values_list(*fields))
         near = (Q(conversation=row[1], position__range=(row[3] - BEFORE, row[3] + AFTER)) for row in rows)

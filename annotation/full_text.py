@@ -56,7 +56,8 @@ def narrow(rows: QuerySet, query: str, ids: tuple[int, int]) -> QuerySet:
         # "+" makes the index lead the join. Read in its own order, a page stops at its last row.
         where = ["annotation_search MATCH %s", "annotation_search.rowid BETWEEN %s AND %s"]
         where.append(f"+annotation_search.rowid = {key}")
-        order = ["annotation_search.rowid", *([] if whole else ["start"])]
+        # An utterance's mentions come from their index by offset; asking for that order would sort them all.
+        order = ["annotation_search.rowid"]
         return rows.extra(tables=["annotation_search"], where=where, params=[match, *ids], order_by=order)
     match = " & ".join(
         " <-> ".join(f"'{word}'" for word in term.words) + ":*" * term.prefix for term in indexed

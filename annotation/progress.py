@@ -12,12 +12,13 @@ from django.db.models import Count, Exists, Max, OuterRef, Q
 from annotation import checks, places
 from annotation.access import Actor, Right, require, rights
 from annotation.gold import current_labels, decisions
-from annotation.models import Annotator, Assignment, Corpus, Plan
+from annotation.models import Annotator, Assignment, Corpus, Label, Plan
 from annotation.plans import people_wanted, plan_of, planned, sizes
 from modeling.dialogue import SENSES
 
 _A_BREAK = timedelta(minutes=2)
 _PACE_OVER = 500  # latest labels
+_AT_ONCE = 200  # people; SQLite limits the depth of an expression
 
 
 @dataclass
@@ -61,8 +62,9 @@ def people(actor: Actor, corpus: Corpus, only: int | None = None) -> list[Person
         person.last_label = max(filter(None, (person.last_label, last)), default=None)
     active = sorted((person for person in found.values() if person.count), key=lambda p: p.annotator.name)
     on_checks, on_decisions = _scores(plan_of(corpus)) if sighted else ({}, {})
+    times = _latest_times([person.annotator for person in active if person.annotator.user_id])
     for person in active:
-        person.per_minute = _pace(person.annotator) if person.annotator.user_id else None
+        person.per_minute = _pace(times[person.annotator.pk])
         person.checks = on_checks.get(person.annotator.pk)
         person.adjudicated = on_decisions.get(person.annotator.pk)
     return active
@@ -96,11 +98,20 @@ def standing(actor: User, corpus: Corpus) -> dict[str, int]:
     }
 
 
-def _pace(annotator: Annotator) -> float | None:
+def _latest_times(annotators: list[Annotator]) -> dict[int, list[datetime]]:
+    given = Label._base_manager.filter(batch=None, adjudication=False).exclude(sense="").order_by("-pk")
+    latest = [Q(pk__in=given.filter(annotator=one).values("pk")[:_PACE_OVER]) for one in annotators]
+    times: dict[int, list[datetime]] = defaultdict(list)
+    for start in range(0, len(latest), _AT_ONCE):
+        labels = Label._base_manager.filter(Q(*latest[start : start + _AT_ONCE], _connector=Q.OR))
+        for annotator, time in labels.values_list("annotator", "created_at"):
+            times[annotator] += [time] if time else []
+    return times
+
+
+def _pace(times: list[datetime]) -> float | None:
     """Labels a minute while at work."""
-    latest = annotator.labels.filter(batch=None, adjudication=False).exclude(sense="").order_by("-pk")
-    times = sorted(filter(None, latest.values_list("created_at", flat=True)[:_PACE_OVER]))
-    gaps = [later - earlier for earlier, later in pairwise(times) if later - earlier < _A_BREAK]
+    gaps = [later - earlier for earlier, later in pairwise(sorted(times)) if later - earlier < _A_BREAK]
     worked = sum(gaps, timedelta())
     return len(gaps) / (worked / timedelta(minutes=1)) if worked >= timedelta(seconds=1) else None
 

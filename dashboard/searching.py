@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import QueryDict
 from rest_framework import serializers
@@ -61,7 +61,20 @@ class Results(Paginator):
     @cached_property
     def count(self) -> int:  # type: ignore[override]
         rows: Any = self.object_list
-        return rows.order_by()[: self.limit].count() if self.total is None else self.total
+        if self.total is not None:
+            return self.total
+        if len(self._first) < self.per_page:  # finding so few has taken a look at everything already
+            return len(self._first)
+        return rows.order_by()[: self.limit].count()
+
+    def page(self, number: int | str) -> Page:
+        page = super().page(number)
+        page.object_list = self._first if page.number == 1 else page.object_list
+        return page
+
+    @cached_property
+    def _first(self) -> list[int]:
+        return list(self.object_list[: self.per_page])
 
     @property
     def exact(self) -> bool:

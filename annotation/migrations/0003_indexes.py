@@ -36,7 +36,17 @@ class Migration(migrations.Migration):
             model_name="label",
             index=models.Index(
                 condition=models.Q(("adjudication", False), ("current", True)),
-                fields=["annotator", "sense", "mention", "batch", "unsure", "assisted", "created_at"],
+                fields=[
+                    "annotator",
+                    "sense",
+                    "mention",
+                    "batch",
+                    "unsure",
+                    "assisted",
+                    "created_at",
+                    "current",
+                    "adjudication",
+                ],
                 name="label_that_counts",
             ),
         ),

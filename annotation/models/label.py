@@ -52,7 +52,10 @@ class Label(models.Model):
         ]
         indexes = [
             models.Index(  # all that the counts and the agreement report read of a label
-                fields=["annotator", "sense", "mention", "batch", "unsure", "assisted", "created_at"],
+                fields=[
+                    *("annotator", "sense", "mention", "batch", "unsure", "assisted", "created_at"),
+                    *("current", "adjudication"),  # or SQLite thinks that it must read the row for them
+                ],
                 condition=Q(current=True, adjudication=False),
                 name="label_that_counts",
             ),

@@ -29,7 +29,7 @@ from dashboard.models import Study
 from tests.senses import tone, wav
 from worker import training, uploads
 from worker.kinds import all_kinds
-from worker.models import ReplySet
+from worker.models import ReplySet, Run
 
 _CORPUS = re.compile(r"(?<=corpora/)<int:\w+>")
 _REPEATS, _ENOUGH = 3, 1.5  # after the first; seconds
@@ -67,7 +67,7 @@ def furnished() -> Iterator[dict[str, Any]]:
             "job": training.start(lead, corpus, "baseline", {}),
             "model": corpus.runs.filter(family="conversation").earliest("pk"),
             "classifier": corpus.runs.filter(family="classifier").earliest("pk"),
-            "spare": small.runs.first() or small,
+            "spare": small.runs.first() or Run(pk=0),
             "predictions": corpus.prediction_sets.filter(purpose="applied").earliest("pk"),
             "report": small.paper_reports.earliest("pk"),
             "replies": ReplySet.objects.filter(blind=False).earliest("pk"),

@@ -8,7 +8,7 @@ RESTART = 3.0
 
 # Training has its own benchmark. Here it reads the whole corpus, and learns from its longest conversations.
 LONGEST = 20  # turns
-_TINY = "--set epochs=1 --set embedding_size=8 --set hidden_size=8 --set vocabulary_size=500 --set encoder="
+_TINY = "--set epochs=1 --set embedding_size=8 --set vocabulary_size=500 --set encoder="
 
 
 class Step(NamedTuple):
@@ -37,7 +37,10 @@ FURNISHING = [
     Step("furnishing.label", title="Two accounts save labels, a thousand at a time"),
     Step("furnishing.record {home}", None, ("audio",), "deixis audio", "audio"),
     Step("sample"),
-    Step(f"train main --model r-lda-conv {_TINY} --set topics=2 --set min_turns={{turns}}", jobs=("train",)),
+    Step(
+        f"train main --model r-lda-conv {_TINY} --set hidden_size=8 --set topics=2 --set min_turns={{turns}}",
+        jobs=("train",),
+    ),
     Step("train main --model svm --set features=Sent,QM", jobs=("train",)),
     Step("apply 2", jobs=("predict",)),
     Step("report Sample", jobs=("paper-report",)),
@@ -45,7 +48,7 @@ FURNISHING = [
 ]
 BUILDING = [
     *FURNISHING,
-    Step(f"experiment Sample --model baseline --grid dropout=0.1,0.2 {_TINY}", jobs=("experiment", "trial")),
+    Step(f"experiment Sample --model baseline --grid hidden_size=4,8 {_TINY}", jobs=("experiment", "trial")),
     Step("evaluate 2", jobs=("evaluate",)),
     Step("furnishing.retrain", None, ("retrain",), "The queue's classifier learns"),
     Step("furnishing.upload", None, ("import",), "An upload of the sample"),

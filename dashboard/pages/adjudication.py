@@ -16,7 +16,10 @@ def adjudicate(request: SignedIn, pk: int) -> HttpResponse:
         kind, ids = None, [get_object_or_404(Mention.objects, corpus=corpus, pk=asked).pk]
     else:
         ids = id_list(cases(request.user, corpus, kind or ""))
-    tabs = [(each, title, cases(request.user, corpus, each).count()) for each, title in KINDS.items()]
+    tabs = [
+        (each, title, len(ids) if each == kind else cases(request.user, corpus, each).count())
+        for each, title in KINDS.items()
+    ]
     return screen(request, corpus, "adjudicate", ids, kind=kind, tabs=tabs)
 
 
