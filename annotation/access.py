@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotation.models import Corpus, Membership
+from annotation.prepared import prepared
 from modeling.errors import InputError
 
 Actor = User | None  # None is the command line: whoever runs it has the data folder anyway
@@ -32,8 +33,12 @@ RIGHTS: dict[str, Right] = {
 def rights(actor: Actor, corpus: Corpus) -> Right:
     if actor is None or actor.is_superuser:
         return RIGHTS[Membership.Role.OWNER]
-    membership = Membership.objects.filter(corpus=corpus, user=actor).first()
-    return RIGHTS[membership.role] if membership else Right(0)
+    return next((RIGHTS[role] for (role,) in _role(corpus.pk, actor.pk)), Right(0))
+
+
+@prepared
+def _role(corpus: int, user: int) -> QuerySet:
+    return Membership.objects.filter(corpus=corpus, user=user).values_list("role")
 
 
 def require(actor: Actor, corpus: Corpus, right: Right) -> None:

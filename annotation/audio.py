@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from annotation.access import Actor, Right, require
 from annotation.models import Corpus, Mention, Recording, Utterance
+from annotation.prepared import prepared
 from annotation.stored import turn_of
 from modeling.errors import InputError
 from modeling.you.timing import utterance_times
@@ -30,12 +31,19 @@ def recordings_of(corpus: Corpus) -> QuerySet[Recording]:
 
 def clip_urls(corpus_id: int, utterance_ids: Sequence[int]) -> dict[int, str]:
     """The address of a WAV file, for each of the utterances that can be played."""
+    if not _any_recorded(list(utterance_ids)):
+        return {}
     recorded = Utterance.objects.filter(pk__in=utterance_ids, conversation__recording__isnull=False)
     return {
         utterance.pk: reverse("api:clip", args=[corpus_id, utterance.pk])
         for utterance in recorded.select_related("conversation__recording")
         if _span(utterance)
     }
+
+
+@prepared
+def _any_recorded(utterances: list[int]) -> QuerySet:
+    return Recording.objects.filter(conversation__utterances__in=utterances).values_list("pk")[:1]
 
 
 def clip(utterance: Utterance) -> bytes:

@@ -7,6 +7,7 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 
 from annotation.models import Batch, Corpus, Label, Mention
+from annotation.prepared import prepared
 
 _AT_ONCE = 5000
 
@@ -41,13 +42,10 @@ def refresh(mention_ids: Iterable[int], hidden: Batch | None = None) -> None:
 
     The labels of the `hidden` batch count too: that is for its own mentions, which nobody sees yet.
     """
-    counted = Q(batch=None) | Q(batch__visible=True) | Q(batch=hidden)
     for ids in _chunks(list(set(mention_ids))):
-        rows = Label._base_manager.filter(counted, mention_id__in=ids).order_by("id")
+        rows = _revisions(ids, hidden=hidden.pk if hidden else None)
         latest, was_current = {}, set()
-        for pk, mention, annotator, adjudication, sense, current in rows.values_list(
-            "id", "mention_id", "annotator_id", "adjudication", "sense", "current"
-        ):
+        for pk, mention, annotator, adjudication, sense, current in rows:
             latest[mention, annotator, adjudication] = (pk, mention, sense, adjudication)
             if current:
                 was_current.add(pk)
@@ -65,6 +63,13 @@ def refresh(mention_ids: Iterable[int], hidden: Batch | None = None) -> None:
             by_gold[gold_of(standing[mention])].append(mention)
         for gold, mentions in by_gold.items():
             _update(Mention._base_manager.all(), mentions, gold=gold)
+
+
+@prepared
+def _revisions(mentions: list[int], *, hidden: int | None) -> QuerySet:
+    counted = Q(batch=None) | Q(batch__visible=True) | Q(batch=hidden)
+    rows = Label._base_manager.filter(counted, mention_id__in=mentions).order_by("id")
+    return rows.values_list("id", "mention_id", "annotator_id", "adjudication", "sense", "current")
 
 
 def _update(rows: QuerySet, ids: Iterable[int], **values: object) -> None:

@@ -7,13 +7,14 @@ from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotation import gold, places
 from annotation.access import Right, require
 from annotation.annotators import annotator_for
 from annotation.models import Annotator, Corpus, Label, Mention
+from annotation.prepared import prepared
 from modeling.dialogue import SENSES
 from modeling.errors import InputError
 
@@ -50,7 +51,7 @@ def save_labels(actor: User, corpus: Corpus, judgements: Sequence[Judgement]) ->
 
 def _check(corpus: Corpus, judgements: Sequence[Judgement]) -> None:
     ids = {judgement.mention for judgement in judgements}
-    if strangers := ids - set(Mention.objects.filter(corpus=corpus, pk__in=ids).values_list("pk", flat=True)):
+    if strangers := ids - {pk for (pk,) in _known(corpus.pk, list(ids))}:
         raise InputError(f"“{corpus.name}” has no mention {min(strangers)}.")
     for judgement in judgements:
         if judgement.label not in (None, *SENSES):
@@ -59,14 +60,22 @@ def _check(corpus: Corpus, judgements: Sequence[Judgement]) -> None:
             raise InputError(f"A note may be {LONGEST_NOTE:,} characters long at most.")
 
 
+@prepared
+def _known(corpus: int, mentions: list[int]) -> QuerySet:
+    return Mention.objects.filter(corpus=corpus, pk__in=mentions).values_list("pk")
+
+
+@prepared
+def _earlier(keys: list[UUID], mentions: list[int]) -> QuerySet:
+    labels = Label._base_manager.filter(Q(key__in=keys) | Q(mention__in=mentions, assisted=True))
+    return labels.values_list("key", "annotator", "mention", "sense", "assisted")
+
+
 def _new_labels(annotator: Annotator, judgements: Sequence[Judgement]) -> list[Label]:
     keys = [judgement.key for judgement in judgements if judgement.key]
     mentions = [judgement.mention for judgement in judgements]
-    earlier = Label._base_manager.filter(Q(key__in=keys) | Q(mention__in=mentions, assisted=True))
     stored, swayed = {}, set()
-    for key, by, mention, sense, assisted in earlier.values_list(
-        "key", "annotator", "mention", "sense", "assisted"
-    ):
+    for key, by, mention, sense, assisted in _earlier(keys, mentions):
         stored[key] = (by, mention, sense)
         if assisted and by == annotator.pk:
             swayed.add(mention)  # a suggestion once seen cannot be unseen

@@ -37,20 +37,20 @@ def new_to(annotator: Annotator, mentions: QuerySet[Mention]) -> QuerySet[Mentio
     return mentions.filter(_new(annotator))
 
 
-def open_to(annotator: Annotator, plan: Plan) -> QuerySet[Mention]:
-    return planned(plan).filter(_new(annotator), _has_room(plan))
+def open_to(annotator: Annotator, plan: Plan, now: datetime) -> QuerySet[Mention]:
+    return planned(plan).filter(_new(annotator), _has_room(plan, now))
 
 
 def count_open_to(annotator: Annotator, plan: Plan) -> int:
     """As `open_to(…).count()`, but it looks only at the mentions that somebody has labelled or been dealt."""
-    dealt = Assignment.objects.filter(annotator=annotator).values("mention")
+    now, dealt = timezone.now(), Assignment.objects.filter(annotator=annotator).values("mention")
     touched = dealt.union(
-        _held().filter(annotator__corpus=plan.corpus).values("mention"),
+        _held(now).filter(annotator__corpus=plan.corpus).values("mention"),
         current_labels(plan.corpus).values("mention"),
         decisions(plan.corpus).values("mention"),
         all=True,
     )
-    closed = planned(plan).filter(~(_new(annotator) & _has_room(plan)), pk__in=touched)
+    closed = planned(plan).filter(~(_new(annotator) & _has_room(plan, now)), pk__in=touched)
     return sum(sizes(plan).values()) - closed.count()
 
 
@@ -74,12 +74,12 @@ def _new(annotator: Annotator) -> Q:
     return Q(~Exists(labelled), ~Exists(Assignment.objects.filter(**mine)))
 
 
-def _has_room(plan: Plan) -> Q:
-    return Q(LessThan(filled(plan) + _count(_held().filter(mention=OuterRef("pk"))), people_wanted(plan)))
+def _has_room(plan: Plan, now: datetime) -> Q:
+    return Q(LessThan(filled(plan) + _count(_held(now).filter(mention=OuterRef("pk"))), people_wanted(plan)))
 
 
-def _held() -> QuerySet[Assignment]:
-    return Assignment.objects.filter(expires_at__gt=timezone.now(), is_check=False)
+def _held(now: datetime) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(expires_at__gt=now, is_check=False)
 
 
 def _count(rows: QuerySet) -> Subquery:

@@ -13,6 +13,7 @@ from annotation import gold
 from annotation.access import Actor, Right, require
 from annotation.models import Assignment, Bookmark, Corpus, Mention, Plan
 from annotation.models.plan import LOTS
+from annotation.prepared import prepared
 from modeling.errors import InputError
 
 FILTERS = ("words", "split", "role", "act", "markers")
@@ -21,9 +22,14 @@ SETTINGS = (*DRAW, "people", "imported", "order", "suggestions", "checks", "refe
 
 
 def plan_of(corpus: Corpus) -> Plan:
-    plan = Plan.objects.filter(pk=corpus.pk).first() or Plan()
+    (plan,) = _saved(corpus.pk) or [Plan()]
     plan.corpus = corpus
     return plan
+
+
+@prepared
+def _saved(corpus: int) -> QuerySet[Plan]:
+    return Plan.objects.filter(pk=corpus)
 
 
 def change_plan(actor: Actor, corpus: Corpus, **changes: Any) -> Plan:
