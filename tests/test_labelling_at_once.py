@@ -13,7 +13,7 @@ def conversations(path, numbers):
     return path
 
 
-@pytest.mark.faults
+@pytest.mark.once
 def test_twenty_annotators_during_an_import_neither_collide_nor_lose_a_label(tmp_path):
     site = Installation(tmp_path / "home")
     site.json("import", conversations(tmp_path / "first.jsonl", range(100)), "--corpus", "talk")
