@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -15,6 +15,7 @@ import numpy as np
 import torch
 
 from benchmarks import training_plain as plain
+from benchmarks.timing import seconds as timed
 from modeling.conversation import artifact, ranking
 from modeling.conversation.candidates import draw_examples
 from modeling.conversation.compute import cores, linear, training_precision
@@ -31,12 +32,6 @@ Row = tuple[str, str, str, str]
 
 def read(path: Path) -> list[Conversation]:
     return msgspec.json.Decoder(Conversation).decode_lines(path.read_bytes())
-
-
-def timed(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
 
 
 class Job:
