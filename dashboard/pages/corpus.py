@@ -3,19 +3,19 @@
 from functools import partial
 from html import escape
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Count, OuterRef, Subquery
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
 from django.utils.safestring import mark_safe
 
-from annotation.access import Right, get_corpus
+from annotation.access import Right, get_corpus, rights
 from annotation.browsing import SeenMention, Sight, conversations_of
-from annotation.models import Corpus, Utterance
+from annotation.models import Corpus, Mention, Utterance
 from dashboard.pages import corpus_charts as charts
 from dashboard.pages.marking import marked
 from dashboard.pages.requests import SignedIn, page_of
-from modeling.dialogue import POSTER, RESPONDER, SENSES, SPLITS
+from modeling.dialogue import SENSES, SPLITS
 
 TURNS = 5000  # on one page; a long meeting has 2,000
 
@@ -52,6 +52,10 @@ def conversations(request: SignedIn, pk: int) -> HttpResponse:
     page = page_of(request, conversations_of(corpus, **asked).values_list("pk", flat=True))
     rows = corpus.conversations.filter(pk__in=list(page)).annotate(opening=Subquery(first)).order_by("pk")
     context = {"corpus": corpus, "page": page, "rows": rows, "asked": asked, "splits": SPLITS}
+    if Right.SEE_LABELS in rights(request.user, corpus):
+        gold = Mention.objects.filter(conversation=OuterRef("pk")).exclude(gold="").values("conversation")
+        counted = Subquery(gold.annotate(count=Count("pk")).values("count"))
+        context |= {"rows": rows.annotate(gold_count=counted), "sighted": True}
     return render(request, "corpus/conversations.html", context)
 
 
@@ -61,13 +65,15 @@ def conversation(request: SignedIn, pk: int, conversation_pk: int) -> HttpRespon
     sight = Sight(request.user, corpus)
     page = page_of(request, shown.utterances.defer("details").order_by("position"), TURNS)
     mentions = sight.mentions_in(list(page))
+    speakers = {name: n for n, name in enumerate(dict.fromkeys(each.speaker for each in page))}
+    turns = (_turn(corpus, each, mentions[each.pk], speakers[each.speaker]) for each in page)
     ids = corpus.conversations.order_by("pk").values_list("pk", flat=True)
     context = {
         "corpus": corpus,
         "conversation": shown,
         "page": page,
-        "turns": mark_safe("".join(_turn(corpus, utterance, mentions[utterance.pk]) for utterance in page)),
-        "speakers": len({utterance.speaker for utterance in page}),
+        "turns": mark_safe("".join(turns)),
+        "speakers": len(speakers),
         "may_label": Right.LABEL in sight.rights,
         "previous": ids.filter(pk__lt=shown.pk).last(),
         "next": ids.filter(pk__gt=shown.pk).first(),
@@ -84,9 +90,9 @@ def history_url(corpus: Corpus, mention: int) -> str:
     return reverse("history", args=[corpus.pk, mention])
 
 
-def _turn(corpus: Corpus, utterance: Utterance, mentions: list[SeenMention]) -> str:
-    tone = utterance.role if utterance.role in (POSTER, RESPONDER) else ""
-    speaker = escape(utterance.speaker)
+def _turn(corpus: Corpus, utterance: Utterance, mentions: list[SeenMention], voice: int) -> str:
+    """`voice` counts the speakers as they first speak, and chooses a colour."""
+    tone, speaker = f"speaker-{voice % 6}", escape(utterance.speaker)
     return (
         f'<li class="turn" id="u{utterance.position}">'
         f'<span class="who {tone}" title="{speaker}">{speaker} <small>{escape(utterance.role)}</small></span>'

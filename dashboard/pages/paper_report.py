@@ -5,6 +5,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
+from annotation import sample
 from annotation.access import Right, get_corpus, rights
 from annotation.models import Corpus
 from dashboard.classifiers.report import opened, tables
@@ -28,7 +29,9 @@ class ReportForm(forms.Form):
 def report(request: SignedIn, pk: int) -> HttpResponse:
     corpus = get_corpus(request.user, pk, Right.SEE_LABELS)
     others = classifiers.other_corpora(request.user, corpus)
-    form = ReportForm(request.POST if request.method == "POST" else None, initial={"other": others.first()})
+    before = others.filter(pk__in=corpus.paper_reports.values("other")[:1]).first()
+    initial = {"other": before or others.exclude(name__startswith=sample.NAME).first()}
+    form = ReportForm(request.POST if request.method == "POST" else None, initial=initial)
     form.fields["other"].queryset = others  # type: ignore[attr-defined]
     if form.is_valid():
         with errors_into(form):
@@ -47,7 +50,7 @@ def report(request: SignedIn, pk: int) -> HttpResponse:
     context = {
         "corpus": corpus,
         "form": form,
-        "has_others": form.initial["other"] is not None,
+        "has_others": others.exists(),
         "may_manage": Right.MANAGE in rights(request.user, corpus),
         "job": corpus.jobs.filter(kind=PAPER_REPORT.name, state__in=UNFINISHED).last(),
         "has_gold": corpus.mentions.exclude(gold="").exists(),

@@ -5,7 +5,6 @@ import { conversations, loadTurns, ownLabel, turnOf } from "./store.js";
 const stage = document.getElementById("stage");
 const REACH = setup.mode === "conversation" ? 40 : 12; // turns on each side, until more are asked for
 const STEP = 20;
-const TONES = [1, 3, 2, 4, 5, 6];
 const ANCHOR = 0.56; // of the stage's height
 
 let item, reach;
@@ -37,13 +36,12 @@ function pieces(turn) {
 function tone(speaker) {
   const { speakers } = conversations.get(item.conversation);
   if (!speakers.includes(speaker)) speakers.push(speaker);
-  return `var(--series-${TONES[speakers.indexOf(speaker) % TONES.length]})`;
+  return `speaker-${speakers.indexOf(speaker) % 6}`;
 }
 
 function row(turn, speaker) {
   const goesOn = conversations.get(item.conversation).turns.get(turn.position - 1)?.speaker === turn.speaker;
-  const who = element("span", "who", turn.speaker, " ", element("small", "", goesOn ? "" : turn.role));
-  who.style.setProperty("--tone", tone(turn.speaker));
+  const who = element("span", `who ${tone(turn.speaker)}`, turn.speaker, " ", element("small", "", goesOn ? "" : turn.role));
   who.title = turn.speaker;
   const kind = turn.position === item.position ? "focus" : turn.speaker === speaker ? "same" : "";
   return element("li", `turn ${kind}`, who, element("p", "said", ...pieces(turn)));
