@@ -21,8 +21,17 @@ from annotation.formats import limits
 from annotation.formats.files import InputFile
 from modeling.errors import InputError
 
-DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError)
+DAMAGE = (
+    NotImplementedError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    gzip.BadGzipFile,
+    lzma.LZMAError,
+    zlib.error,
+    EOFError,
+)
 _COMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip, b"BZh91AY": bz2, b"\xfd7zXZ\0": lzma}
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _OFFICE = {"xl/workbook.xml", "xl/workbook.bin", "content.xml", "word/document.xml"}
 _ESCAPING = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
 _CLUTTER = re.compile(r"(^|/)(\.[^/]|__MACOSX/|~\$)")
@@ -160,6 +169,9 @@ def _zip_members(file: InputFile, allowance: _Allowance, seekable: bool) -> Iter
     with zipfile.ZipFile(file.stream if seekable and not file.small else io.BytesIO(file.head)) as archive:
         members = sorted(archive.infolist(), key=lambda member: member.filename.split("/"))
         allowance.spend(file.name, sum(member.file_size for member in members), len(members))
+        # zipfile unpacks the other methods without a bound, whatever size the member declares.
+        if any(one.flag_bits & 1 or one.compress_type not in _ZIP_METHODS for one in members):
+            raise InputError(f"{file.name} has a password or an unusual compression. Unpack it first.")
         if any(member.filename in _OFFICE for member in members):
             if seekable:
                 file.stream.seek(len(file.head))
@@ -168,12 +180,8 @@ def _zip_members(file: InputFile, allowance: _Allowance, seekable: bool) -> Iter
         names, done = [_safe_name(file, member.filename) for member in members], 0
         for name, member in zip(names, members, strict=True):
             if name and not member.is_dir():
-                try:
-                    stream = archive.open(member)
-                except RuntimeError:
-                    raise InputError(f"{file.name} has a password or an unusual compression.") from None
                 ratio = member.compress_size / (member.file_size or 1)
-                with stream:
+                with archive.open(member) as stream:
                     yield InputFile(name, stream, partial(_within, file, done, ratio))
             done += member.compress_size
 

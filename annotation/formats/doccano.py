@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from annotation.formats.base import WHOLE_TURN, Excerpt, Format, Reading
 from annotation.formats.files import InputFile
-from annotation.formats.foreign_labels import excerpt, gathered, label
+from annotation.formats.foreign_labels import excerpt, gathering, label
 from annotation.formats.records import first_keys, json_records
 from annotation.formats.speech import UNKNOWN
-from modeling.dialogue import Conversation, Turn
+from modeling.dialogue import Turn
 
 _TEXTS, _LABELS = ("text", "data"), ("label", "labels", "entities")
 _LISTED = re.compile(r'"(labels?|entities)"\s*:\s*\[')
@@ -19,10 +19,6 @@ def _recognise(file: InputFile) -> bool:
     if keys & {"speaker", "role"} and not _LISTED.search(file.opening):
         return False  # chat messages, each with a class of some other kind
     return not any(map(keys.isdisjoint, (_TEXTS, _LABELS)))
-
-
-def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
-    return gathered(_tasks(file, reading))
 
 
 def _tasks(file: InputFile, reading: Reading) -> Iterator[Excerpt]:
@@ -42,4 +38,4 @@ def _tasks(file: InputFile, reading: Reading) -> Iterator[Excerpt]:
         yield excerpt([turn], task, task.get("id"))
 
 
-DOCCANO = Format("doccano", "doccano export", _recognise, _read, vague=1)
+DOCCANO = Format("doccano", "doccano export", _recognise, gathering(_tasks), vague=1)

@@ -1,16 +1,19 @@
 """Labels as other tools write them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
 
 from annotation.formats.base import WHOLE_TURN, Excerpt, Reading
 from annotation.formats.checks import digest, mention_at
+from annotation.formats.files import InputFile
 from annotation.formats.spelling import known_sense
 from modeling.dialogue import Label, Mention, Turn
 from modeling.you.forms import find_mentions
+
+TaskReader = Callable[[InputFile, Reading], Iterator[Excerpt]]
 
 
 def label(
@@ -53,8 +56,12 @@ def excerpt(turns: list[Turn], data: Mapping[str, Any], task: object) -> Excerpt
     return found
 
 
-def gathered(excerpts: Iterable[Excerpt]) -> Iterator[Excerpt]:
-    """Tasks that are turns of one conversation, put together."""
+def gathering(tasks: TaskReader) -> TaskReader:
+    """A reader that puts together the tasks that are turns of one conversation."""
+    return lambda file, reading: _gathered(tasks(file, reading))
+
+
+def _gathered(excerpts: Iterable[Excerpt]) -> Iterator[Excerpt]:
     conversations: dict[str, dict[int, Turn]] = {}
     for found in excerpts:
         if not found.positions:

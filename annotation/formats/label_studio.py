@@ -6,11 +6,11 @@ from typing import Any
 
 from annotation.formats.base import WHOLE_TURN, Excerpt, Format, Reading
 from annotation.formats.files import InputFile
-from annotation.formats.foreign_labels import excerpt, gathered, label, label_studio_user
+from annotation.formats.foreign_labels import excerpt, gathering, label, label_studio_user
 from annotation.formats.records import first_keys, json_records
 from annotation.formats.speech import UNKNOWN
 from annotation.formats.spelling import known_sense
-from modeling.dialogue import Conversation, Turn
+from modeling.dialogue import Turn
 from modeling.errors import InputError
 
 _MARKS = ("annotations", "completions", "annotation_id", "total_annotations")
@@ -20,10 +20,6 @@ _TEXTS = ("text", "utterance", "sentence", "message", "content")
 
 def _recognise(file: InputFile) -> bool:
     return not first_keys(file).isdisjoint(_MARKS)
-
-
-def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
-    return gathered(_tasks(file, reading))
 
 
 def _tasks(file: InputFile, reading: Reading) -> Iterator[Excerpt]:
@@ -98,4 +94,4 @@ def _add(
             turn.labels += (found,)
 
 
-LABEL_STUDIO = Format("label-studio", "Label Studio export", _recognise, _read)
+LABEL_STUDIO = Format("label-studio", "Label Studio export", _recognise, gathering(_tasks))

@@ -16,8 +16,8 @@ from modeling.errors import InputError
 
 _TIME = r"(?:(\d{1,6}):)?(\d{1,2}):(\d{1,2})[.,](\d{1,3})"
 _TIMING = re.compile(rf"{_TIME}\s*-->\s*{_TIME}")
-_SRT = re.compile(rf"(?:\d+\s*\n\s*)?{_TIMING.pattern}")
-_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^<>]+)>")
+_SRT = re.compile(rf"(?:\d++[ \t]*+\n\s*+)?{_TIMING.pattern}")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s++([^<>]*)>")
 _TAGS = re.compile(r"(?i)</?(?:[a-z]{1,4}(?:[ .][^<>]*)?|[\d:.]+)>|\{\\[^{}]*\}")
 _CHANGE = re.compile(r"(?:-(?!-)|>>)\s*")  # another speaker begins
 _PREFIX = re.compile(r"(?:\[([^\[\]]{1,40})\]|([^:]{1,80})):(?:\s+|$)")

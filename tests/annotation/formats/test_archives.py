@@ -20,9 +20,9 @@ DIALOGS = {
 }
 
 
-def zipped(files):
+def zipped(files, method=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(buffer, "w", method) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()
@@ -104,6 +104,11 @@ def test_a_folder_is_listed_as_it_is_read_and_a_ring_of_links_is_not_followed(tm
     (source,) = sources_at([tmp_path])
     assert source.size == 2 * len(ROW.format("A", "hi"))
     assert [found.id for found in read_sources([source], Reading())] == ["3/1", "3/2"]
+
+
+def test_a_zip_whose_unpacking_cannot_be_bounded_is_refused(load):
+    with pytest.raises(InputError, match="unusual compression"):
+        load({"a.zip": zipped(DIALOGS, zipfile.ZIP_BZIP2)})
 
 
 def test_archives_nested_too_deep_are_refused(load):
