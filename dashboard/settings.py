@@ -104,6 +104,9 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:  # Compiling a page's query takes longer than running it, and the planner's defaults are for disks.
+    _planner = "-c jit=off -c random_page_cost=1.1 -c work_mem=32MB"
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", _planner)
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://"
 DEIXIS_ENCODERS = env.list("DEIXIS_ENCODERS", default=list(ENCODERS))

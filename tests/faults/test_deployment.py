@@ -7,39 +7,47 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 import requests
 import yaml
 
-from tests.api import TINY, Api
+from tests import stored
+from tests.api import Api
 from tests.faults.lab import Lab
 from tests.installation import ROOT, Installation, wait_for
 from tests.servers import S3, Postgres, Redis, listening
 
 pytestmark = pytest.mark.once
 
-LISTS = ["corpora/", "corpora/1/labels/", "corpora/1/mentions/?text=printer", "runs/", "jobs/", "users/"]
+LISTS = ["corpora/", "runs/", "jobs/", "users/", "runs/5/evaluations/", "corpora/1/mentions/?text=printer"]
+LISTS += [
+    f"corpora/1/{part}/" for part in ("labels", "predictions", "recordings", "reply-reports", "studies")
+]
 
 
 def contents(api):
-    return {path: api.all(path) for path in LISTS} | {"export": api.ask("GET", "corpora/1/export/").text}
-
-
-def reply(api):
-    return api.post("runs/1/generate/", role="responder", context="A: can you help?")
+    lists = {path: api.all(path) for path in LISTS}
+    files = [
+        ZipFile(BytesIO(api.ask("GET", f"runs/{run['id']}/download/").content)) for run in lists["runs/"]
+    ]
+    return lists | {
+        "export": api.ask("GET", "corpora/1/export/").text,
+        "artifacts": {each.filename: each.CRC for file in files for each in file.infolist()},
+        "comparison": api.get("compare/?runs=4,5"),
+    }
 
 
 def test_an_installation_moves_to_postgresql_and_s3_and_back(tmp_path):
-    with Lab(tmp_path / "laptop") as laptop:
-        laptop.add_worker()
-        laptop.api.succeeded(laptop.api.post("runs/", corpus=1, model="baseline", settings=TINY))
+    with Lab(stored.unpack(stored.ALL[-1], tmp_path / "laptop")) as laptop:
         with laptop.labelling():
             wait_for(lambda: laptop.acknowledged)
             earlier = set(laptop.acknowledged)
             laptop.json("backup", tmp_path / "busy.zip")
-        expected, said, token = contents(laptop.api), reply(laptop.api), laptop.api.token
+        expected, token = contents(laptop.api), laptop.api.token
         laptop.json("backup", tmp_path / "laptop.zip")
 
     busy = Installation(tmp_path / "busy")
@@ -57,10 +65,9 @@ def test_an_installation_moves_to_postgresql_and_s3_and_back(tmp_path):
             server.start()
             assert contents(api) == expected
             server.add_worker(DEIXIS_HOME=str(tmp_path / "another machine"))
-            api.succeeded(api.upload("second"))
-            run = api.succeeded(api.post("runs/", corpus=2, model="baseline", settings=TINY))["run"]
-            assert api.ask("GET", f"runs/{run}/download/").ok
-            assert api.ask("DELETE", f"runs/{run}/").ok
+            corpus = api.succeeded(api.upload("second"))["result"]["corpus"]
+            api.succeeded(api.post("runs/", corpus=corpus, model="svm"))
+            assert api.ask("DELETE", "runs/2/").ok
             expected = contents(api)
             assert server.json("backup", tmp_path / "server.zip")["files"] > 0
         finally:
@@ -70,11 +77,10 @@ def test_an_installation_moves_to_postgresql_and_s3_and_back(tmp_path):
 
     home = Installation(tmp_path / "home")
     home.json("restore", tmp_path / "server.zip")
-    assert [path.name for path in home.home.glob("files/artifacts/*")] == ["1"]
+    assert len(list(home.home.glob("files/artifacts/*"))) == len(expected["runs/"])
     try:
         home.start()
         assert contents(Api(home.url, token)) == expected
-        assert reply(Api(home.url, token)) == said
     finally:
         home.stop()
 

@@ -12,7 +12,7 @@ PROMISED = "promised.json"  # in each zip: the answers that its own version gave
 ROLES = ("annotator", "viewer", "adjudicator", "owner")  # an account of each name has that role in corpus 1
 MARKUP = "\"'><a href=markup>"  # a link is among the few tags that Plotly, too, would obey
 DIALOGUE = "A: can you send it?\nB: if you drop it, it breaks"
-ENCODER = "files/encoder"  # from the data folder
+ENCODER, HUB = "made-up/encoder", "files/hub"  # a Hugging Face cache in storage, so that the backup holds it
 
 
 def unpack(backup, home):

@@ -6,10 +6,11 @@ import os
 import sys
 import zipfile
 from importlib.metadata import version
+from pathlib import Path
 
 import django
 
-from tests.stored import DIALOGUE, ENCODER, FOLDER, MARKUP, PROMISED, ROLES
+from tests.stored import DIALOGUE, ENCODER, FOLDER, HUB, MARKUP, PROMISED, ROLES
 
 TINY = {"epochs": 2, "embedding_size": 8, "hidden_size": 8, "topics": 2, "encoder": ""}
 
@@ -34,15 +35,19 @@ def marked_sample():
 
 
 def make_encoder():
-    """With random weights. It lies in storage, so that the backup holds it."""
+    """With random weights, and laid out as if it had been downloaded."""
     import torch
     from transformers import BertConfig, BertModel, BertTokenizer
 
+    repository, commit = Path(HUB, f"models--{ENCODER.replace('/', '--')}"), "0" * 40
+    (repository / "refs").mkdir(parents=True)
+    (repository / "refs" / "main").write_text(commit)
+    folder = repository / "snapshots" / commit
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "you", "your", "can", "if", "the", "?"]
-    BertTokenizer(vocab={word: i for i, word in enumerate(words)}).save_pretrained(ENCODER)
+    BertTokenizer(vocab={word: i for i, word in enumerate(words)}).save_pretrained(folder)
     torch.manual_seed(0)
     sizes = {"hidden_size": 8, "num_hidden_layers": 2, "num_attention_heads": 1, "intermediate_size": 8}
-    BertModel(BertConfig(vocab_size=len(words), **sizes)).save_pretrained(ENCODER)
+    BertModel(BertConfig(vocab_size=len(words), **sizes)).save_pretrained(folder)
 
 
 class Person:
@@ -143,6 +148,7 @@ def main():
     from dashboard.backup.archive import back_up
 
     os.chdir(settings.DEIXIS_HOME)
+    os.environ.update(HF_HUB_CACHE=str(settings.DEIXIS_HOME / HUB), HF_HUB_OFFLINE="1")
     installation.migrate(settings.DEIXIS_HOME)
     promised = fill()
     Session.objects.all().delete()

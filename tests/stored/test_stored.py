@@ -14,13 +14,13 @@ pytestmark = pytest.mark.once
 
 
 @pytest.fixture(params=stored.ALL, ids=lambda path: path.stem)
-def api(request, tmp_path, monkeypatch):
-    site = Installation(stored.unpack(request.param, tmp_path / "home"), DEIXIS_ENCODERS=stored.ENCODER)
-    monkeypatch.chdir(site.watched().home)
+def api(request, tmp_path):
+    home = stored.unpack(request.param, tmp_path / "home")
+    site = Installation(home, HF_HUB_CACHE=str(home / stored.HUB)).watched()
     api = Api(site.url, site.json("token", "owner")["token"])
     api.promised = json.loads((site.home / stored.PROMISED).read_text())
     try:
-        site.start("--training-slots", 2)
+        site.start()
         yield api
     finally:
         site.stop()
