@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modeling.you.examples import Example
+from modeling.you.examples import Example, by_conversation
 
-FEWEST_GROUPS = 3
+FEWEST_GROUPS, FEWEST_TEXTS = 3, 10
 
 
 class Folds(NamedTuple):
@@ -40,6 +40,16 @@ def conversation_numbers(examples: Sequence[Example]) -> np.ndarray:
     return np.array([numbers.setdefault(id(example.conversation), len(numbers)) for example in examples])
 
 
+def _text_numbers(examples: Sequence[Example]) -> np.ndarray:
+    """Copies of a conversation share a number, or one would be learnt and the other tested on."""
+    numbers: dict[tuple[str, ...], int] = {}
+    found = []
+    for conversation, group in by_conversation(examples):
+        text = tuple(turn.text for turn in conversation.turns)
+        found += [numbers.setdefault(text, len(numbers))] * len(group)
+    return np.array(found)
+
+
 def _units(examples: Sequence[Example], labelled: np.ndarray, most: int) -> tuple[str, np.ndarray]:
     conversations = conversation_numbers(examples)
     groups = [example.conversation.group for example in examples]
@@ -49,7 +59,8 @@ def _units(examples: Sequence[Example], labelled: np.ndarray, most: int) -> tupl
     if any(groups[row] for row in labelled) and len(set(keys[labelled])) >= FEWEST_GROUPS:
         return "group", keys
     if len(set(conversations[labelled])) > 1:
-        return "conversation", conversations
+        texts = _text_numbers(examples)
+        return "conversation", texts if len(set(texts[labelled])) >= FEWEST_TEXTS else conversations
     # One conversation is cut between turns into unbroken stretches.
     positions = np.array([example.position for example in examples])
     stretches = np.array_split(np.unique(positions[labelled]), most)

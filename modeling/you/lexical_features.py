@@ -13,6 +13,7 @@ WEIGHTS = {"around": 2.0, "utterance": 2.0, "speaker": 1.0, "replies": 1.0, "top
 BY_RARITY = ("speaker", "replies", "topic")  # bags of words, in which a common word should count for little
 
 _FILLERS = ("uh", "um", ",")
+_ENDS = 40  # turns of a meeting's greetings or farewells; a short chat must not pass for these
 _REACH = 500  # characters of one turn, so that a pasted log costs no more than a sentence
 
 
@@ -79,5 +80,5 @@ def _floor(turns: Sequence[Turn], position: int) -> list[str]:
         f"after {share(turns[position + 1 : position + 5])}",
         f"length {min(5, len(turn.text) // 25)}",
         f"mentions {min(4, len(turn.mentions))}",
-        f"opening or closing {min(position, len(turns) - position) < 40}",
+        f"opening or closing {len(turns) > 4 * _ENDS and min(position, len(turns) - position) < _ENDS}",
     ]

@@ -3,6 +3,7 @@ import pytest
 from modeling.dialogue import TWO_WAY, Conversation, Word
 from modeling.you import acts, paper_features
 from modeling.you.examples import examples_in
+from modeling.you.lexical_features import lexical
 from modeling.you.passages import AFTER, BEFORE, BETWEEN, passages
 from tests.senses import meetings, said
 
@@ -85,3 +86,9 @@ def test_passages_hold_each_mention_once_and_stay_short():
     )
     assert len(cut) < len(examples) / 3
     assert max(len(passage.text) for passage in cut) <= BEFORE + BETWEEN + AFTER
+
+
+@pytest.mark.parametrize(("turns", "at_the_ends"), [(6, 0), (200, 79)])
+def test_only_a_long_meeting_has_an_opening_and_a_closing(turns, at_the_ends):
+    found = lexical(examples_in([Conversation(turns=[said("you")] * turns)]))["floor"]
+    assert sum("opening or closing True" in names for names in found) == at_the_ends

@@ -79,3 +79,9 @@ def test_a_dozen_right_answers_claim_no_certainty():
     gold = np.arange(12) % 2
     accuracy = Scorer(EXAMPLES, gold, TASKS["two-way"]).metrics(gold)["accuracy"].figure
     assert (accuracy.low, accuracy.high) == pytest.approx(proportion_confint(12, 12, method="wilson"))
+
+
+def test_copies_of_a_conversation_share_a_fold():
+    examples = examples_in(meetings(10, group="") + meetings(10, group="", id="copy"))
+    originals, copies = np.split(make_folds(examples, np.arange(len(examples)), 5, seed=0).of, 2)
+    assert originals.tolist() == copies.tolist()
