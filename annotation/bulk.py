@@ -8,7 +8,9 @@ from itertools import chain
 from typing import Any
 
 from django.db import connection, models, transaction
+from django.db.models import F
 from django.db.models.deletion import get_candidate_relations_to_delete
+from django.db.models.expressions import Combinable
 
 _SQLITE_VARIABLES = 30_000
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
@@ -73,6 +75,11 @@ def analyse(*tables: type[models.Model]) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(table._meta.db_table for table in tables)}")
+
+
+def unindexed(field: str) -> Combinable:
+    """A condition on this never leads a query on SQLite, which takes every index to narrow it to few rows."""
+    return F(field) + 0 if connection.vendor == "sqlite" else F(field)
 
 
 def _copied(value: Any) -> str:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
-from django.db.models import F, Q
+from django.db.models import Q
 
+from annotation.bulk import unindexed
 from annotation.models import Corpus, Utterance
 
 BEFORE, AFTER = 2, 1  # turns
@@ -35,8 +36,7 @@ class Excerpt:
 def excerpts(corpus: Corpus, utterance_ids: Sequence[int]) -> dict[int, Excerpt]:
     found = {}
     for start in range(0, len(utterance_ids), _AT_ONCE):
-        # "+ 0" stops SQLite from walking the whole corpus in search of these few.
-        own = Utterance.objects.alias(home=F("conversation__corpus") + 0)
+        own = Utterance.objects.alias(home=unindexed("conversation__corpus"))
         own = own.filter(pk__in=utterance_ids[start : start + _AT_ONCE], home=corpus.pk)
         fields = "pk", "conversation", "conversation__key", "position", "speaker", "details", "text"
         rows = list(own.values_list(*fields))

@@ -65,11 +65,11 @@ def planned(plan: Plan) -> QuerySet[Mention]:
     return mentions
 
 
-def people_wanted(plan: Plan) -> Expression:
-    """For a query on mentions."""
+def people_wanted(plan: Plan, mention: str = "id") -> Expression:
+    """For a query on mentions, or on what has this key to them."""
     if plan.share == 100:
         return Value(plan.people)
-    return Case(When(LessThan(_lot(), plan.shared_below), then=plan.people), default=1)
+    return Case(When(LessThan(_lot(mention), plan.shared_below), then=plan.people), default=1)
 
 
 def sizes(plan: Plan) -> dict[int, int]:
@@ -94,12 +94,12 @@ def _filtered(plan: Plan) -> QuerySet[Mention]:
     return Mention.objects.filter(corpus=plan.corpus, **given, **({} if plan.markers else {"marker": False}))
 
 
-def _lot() -> Expression:
+def _lot(mention: str = "id") -> Expression:
     """A mention's place in a fixed shuffle, so that a larger sample contains the smaller one.
 
     Cubing permutes the numbers below LOTS, so no two mentions draw the same lot.
     """
-    x = (F("id") * 1_103_515_245 + 12_345) % LOTS
+    x = (F(mention) * 1_103_515_245 + 12_345) % LOTS
     return x * x % LOTS * x % LOTS
 
 

@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Exists, Max, OuterRef, Q
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, Sum
+from django.db.models.functions import Least
 
 from annotation import checks, places
 from annotation.access import Actor, Right, require, rights
@@ -18,7 +19,7 @@ from modeling.dialogue import SENSES
 
 _A_BREAK = timedelta(minutes=2)
 _PACE_OVER = 500  # latest labels
-_AT_ONCE = 200  # people; SQLite limits the depth of an expression
+_AT_ONCE = 200  # people; SQLite limits the parts of a union
 
 
 @dataclass
@@ -74,14 +75,19 @@ def coverage(actor: Actor, corpus: Corpus) -> dict[str, int]:
     """The planned mentions and their places, and how many of each are done."""
     require(actor, corpus, Right.SEE_LABELS)
     plan = plan_of(corpus)
-    labelled = planned(plan).filter(pk__in=current_labels(corpus).values("mention"))
-    rows = labelled.annotate(wanted=people_wanted(plan), given=places.filled(plan))
-    begun, everything = list(rows.values_list("wanted", "given").annotate(n=Count("*"))), sizes(plan)
+    labels = current_labels(corpus).filter(Exists(planned(plan).filter(pk=OuterRef("mention"))))
+    labels = labels if plan.imported == Plan.Imported.COUNT else labels.filter(batch=None)
+    begun = labels.values("mention").annotate(given=Count("*"), wanted=people_wanted(plan, "mention_id"))
+    done = begun.aggregate(
+        finished=Count("given", filter=Q(given__gte=F("wanted"))),
+        filled=Sum(Least("given", "wanted"), default=0),
+    )
+    everything = sizes(plan)
     return {
         "mentions": sum(everything.values()),
-        "finished": sum(count for wanted, given, count in begun if given >= wanted),
+        "finished": done["finished"],
         "places": sum(count * wanted for wanted, count in everything.items()),
-        "filled": sum(count * min(given, wanted) for wanted, given, count in begun),
+        "filled": done["filled"],
     }
 
 
@@ -100,11 +106,11 @@ def standing(actor: User, corpus: Corpus) -> dict[str, int]:
 
 def _latest_times(annotators: list[Annotator]) -> dict[int, list[datetime]]:
     given = Label._base_manager.filter(batch=None, adjudication=False).exclude(sense="").order_by("-pk")
-    latest = [Q(pk__in=given.filter(annotator=one).values("pk")[:_PACE_OVER]) for one in annotators]
+    rows = Label._base_manager.values_list("annotator", "created_at")
+    latest = [rows.filter(pk__in=given.filter(annotator=one).values("pk")[:_PACE_OVER]) for one in annotators]
     times: dict[int, list[datetime]] = defaultdict(list)
     for start in range(0, len(latest), _AT_ONCE):
-        labels = Label._base_manager.filter(Q(*latest[start : start + _AT_ONCE], _connector=Q.OR))
-        for annotator, time in labels.values_list("annotator", "created_at"):
+        for annotator, time in latest[start].union(*latest[start + 1 : start + _AT_ONCE], all=True):
             times[annotator] += [time] if time else []
     return times
 

@@ -8,13 +8,14 @@ from django.db.models import Exists, F, QuerySet
 
 from annotation import full_text, predictions
 from annotation.browsing import Sight
+from annotation.bulk import unindexed
 from annotation.models import Batch, Corpus, Mention, PredictionSet, Utterance
 from annotation.places import labels_here
 from modeling.dialogue import SENSES
 from modeling.errors import InputError
 
 GOLD = (*SENSES, "any", "disputed", "unlabelled")
-COUNTED = 10_000  # beyond the rows in view; counting further would cost more than finding those
+COUNTED = 1000  # beyond the rows in view; counting further would cost more than finding those
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def utterances(corpus: Corpus, filters: Filters) -> QuerySet[Utterance]:
     if filters.split and not (filters.text.strip() or filters.speaker):  # the split narrows it most
         part = Utterance.objects.filter(conversation__in=corpus.conversations.filter(split=filters.split))
         return _spoken_as(part, corpus, replace(filters, split=""), "").order_by("conversation", "position")
-    rows = _unindexed(Utterance.objects.filter(pk__range=ids), corpus, "conversation__")
+    rows = _revealed(Utterance.objects.filter(pk__range=ids), corpus, "conversation__")
     rows = _spoken_as(rows, corpus, filters, "").order_by("pk")
     return full_text.narrow(rows, filters.text, ids)
 
@@ -53,10 +54,10 @@ def mentions(sight: Sight, filters: Filters) -> QuerySet[Mention]:
     """In reading order, with `predicted` and `confidence` where there is a set of predictions."""
     rows: QuerySet[Mention] = sight.corpus.mentions.order_by("pk")
     if filters.text.strip():
-        rows = _unindexed(Mention._base_manager.order_by("pk"), sight.corpus, "")
+        rows = _revealed(Mention._base_manager.order_by("pk"), sight.corpus, "")
         rows = full_text.narrow(rows, filters.text, _ids_of(sight.corpus))
     elif filters.speaker:
-        rows = _unindexed(Mention._base_manager.order_by("utterance", "start"), sight.corpus, "")
+        rows = _revealed(Mention._base_manager.order_by("utterance", "start"), sight.corpus, "")
     rows = _labelled(_spoken_as(rows, sight.corpus, filters, "utterance__"), sight, filters)
     rows = rows if filters.marker is None else rows.filter(marker=filters.marker)
     if chosen := prediction_set(sight, filters):
@@ -79,7 +80,7 @@ def prediction_set(sight: Sight, filters: Filters) -> PredictionSet | None:
 
 def _labelled(rows: QuerySet[Mention], sight: Sight, filters: Filters) -> QuerySet[Mention]:
     # Labels are far fewer than mentions, so they lead the query, unless the words must.
-    rows = rows.alias(number=F("pk") + 0 if filters.text.strip() else F("pk"))
+    rows = rows.alias(number=unindexed("pk") if filters.text.strip() else F("pk"))
     labels = sight.labels().values("mention")
     if theirs := _given({"annotator__name": filters.annotator, "sense": filters.label}):
         rows = rows.filter(number__in=labels.filter(**theirs))
@@ -106,10 +107,10 @@ def _given(conditions: dict[str, object]) -> dict[str, object]:
     return {name: value for name, value in conditions.items() if value}
 
 
-def _unindexed(rows: QuerySet, corpus: Corpus, path: str) -> QuerySet:
-    """The corpus's revealed rows. "+ 0" stops SQLite from walking them all in place of the few that match."""
-    revealed = Batch.objects.filter(corpus=corpus, visible=True).values("pk")
-    return rows.alias(home=F(f"{path}batch") + 0).filter(home__in=revealed)
+def _revealed(rows: QuerySet, corpus: Corpus, path: str) -> QuerySet:
+    """The corpus's revealed rows, for a query that its words or speaker should lead."""
+    revealed = Batch.objects.filter(corpus=corpus, visible=True).values_list("pk", flat=True)
+    return rows.alias(home=unindexed(f"{path}batch")).filter(home__in=list(revealed))
 
 
 def _ids_of(corpus: Corpus) -> tuple[int, int]:

@@ -103,7 +103,9 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         sizes = sorted(set(options.sizes), reverse=True)
         sessions = {
-            (db, size): Session(options, folder, db, size) for size in sizes for db in options.databases
+            (db, size): Session(options, folder, db, size)
+            for size in sizes
+            for db in sorted(options.databases)
         }
         for size in sizes:
             if not (path := folder / f"{size}.jsonl").exists():

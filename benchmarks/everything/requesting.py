@@ -32,7 +32,7 @@ from worker.kinds import all_kinds
 from worker.models import ReplySet, Run
 
 _CORPUS = re.compile(r"(?<=corpora/)<int:\w+>")
-_REPEATS, _ENOUGH = 3, 1.5  # after the first; seconds
+_REPEATS, _ENOUGH = 3, 0.6  # after the first; seconds
 
 
 def time_all(output: str, only: str = "") -> None:

@@ -16,7 +16,7 @@ from dashboard.api.pagination import Pagination
 from dashboard.api.within import InCorpus, actor_of
 from dashboard.searching import MentionFilters, Results, UtteranceFilters, filters_in
 
-COUNT = OpenApiParameter("count", enum=["all"], description="Count beyond 10,000 past this page.")
+COUNT = OpenApiParameter("count", enum=["all"], description="Count beyond 1,000 past this page.")
 
 
 class SearchPagination(Pagination):
