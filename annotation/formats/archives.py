@@ -43,7 +43,7 @@ class Source:
 
     name: str
     size: int
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], IO[Any]]  # of bytes
     picked: bool = True  # by itself, not as one of a folder's
     folder: Path | None = None  # listed as it is read, since it may hold millions of files
 
@@ -92,8 +92,8 @@ def walk(sources: Sequence[Source]) -> Iterator[InputFile]:
                     yield from _unpack(file, _Allowance(source.size), depth=0)
             except DAMAGE as error:
                 raise InputError(f"{source.name} is damaged or cut short ({error}).") from None
-            except PermissionError:
-                raise InputError(f"You do not have permission to read {source.name}.") from None
+            except OSError as error:  # bz2 has no error of its own
+                raise InputError(f"{source.name} cannot be read ({error.strerror or error}).") from None
             done += source.size
 
 
@@ -149,11 +149,7 @@ def _unpack(file: InputFile, allowance: _Allowance, depth: int) -> Iterator[Inpu
 
 def _decompressed(file: InputFile, allowance: _Allowance) -> Iterator[InputFile]:
     module = next(module for magic, module in _COMPRESSORS.items() if file.head.startswith(magic))
-    # A trial run over the first megabyte finds a bomb before the slow work of parsing it begins.
-    trial = _Allowance(len(start := file.head[: limits.MB]))
-    with suppress(*DAMAGE, OSError), module.open(io.BytesIO(start)) as stream:
-        while block := stream.read(limits.MB):
-            trial.spend(file.name, len(block))
+    _try_out(module, file)
     with module.open(file.open()) as stream:
         metered = io.BufferedReader(_Metered(stream, partial(allowance.spend, file.name)), limits.MB)
         inner = InputFile(re.sub(r"\.(gz|bz2|xz)$", "", file.name), metered, lambda _: file.fraction())
@@ -161,6 +157,17 @@ def _decompressed(file: InputFile, allowance: _Allowance) -> Iterator[InputFile]
         yield inner
         while metered.read(limits.MB):  # the checksum comes last
             pass
+
+
+def _try_out(module: Any, file: InputFile) -> None:
+    """Find a bomb before the slow work of parsing it begins: unpack for as long as it looks like one."""
+    packed, size = io.BytesIO(file.head), 0
+    with suppress(*DAMAGE, OSError), module.open(packed) as stream:
+        while block := stream.read(limits.MB):
+            size += len(block)
+            _Allowance(packed.tell()).spend(file.name, size)
+            if packed.tell() > limits.MB and size < limits.EXPANSION * packed.tell():
+                return
 
 
 def _zip_members(file: InputFile, allowance: _Allowance, seekable: bool) -> Iterator[InputFile]:

@@ -43,7 +43,7 @@ def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
 
 
 def _conversations(record: dict[str, Any], reading: Reading) -> Iterator[Conversation]:
-    listed = next((record[key] for key in _LISTS if isinstance(record.get(key), list)), [])
+    listed: list[Any] = next((record[key] for key in _LISTS if isinstance(record.get(key), list)), [])
     messages = [_lowered(message) for message in listed]
     if messages and any(isinstance(messages[0].get(key), list) for key in _LISTS):
         for inner in messages:

@@ -7,7 +7,7 @@ from msgspec import json, structs
 
 from annotation.formats import limits
 from annotation.formats.base import Excerpt
-from modeling.dialogue import Conversation, Label, Mention, Turn, assign_roles
+from modeling.dialogue import Conversation, Label, Mention, Turn, Word, assign_roles
 from modeling.errors import InputError
 from modeling.you.forms import find_mentions
 
@@ -47,7 +47,8 @@ def _complete_turn(turn: Turn, spoken: bool, loose: bool) -> None:
     _check_names(turn.speaker, turn.role, turn.act, turn.raw_act, turn.addressee, turn.sent)
     given, turn.mentions = turn.mentions, find_mentions(turn.text, spoken)
     if given or turn.words:
-        for span in (*given, *turn.words):
+        spans: tuple[Mention | Word, ...] = (*given, *turn.words)
+        for span in spans:
             _check_span(turn.text, span.start, span.end)
         _check_names(*{word.pos for word in turn.words})
         _keep_given(turn, given)

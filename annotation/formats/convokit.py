@@ -51,7 +51,8 @@ def _read(files: Mapping[str, Callable[[], InputFile]], reading: Reading) -> Ite
 
 def _keys(utterances: Iterable[Utterance]) -> list[str]:
     """Each one's conversation. Where it names none, that is the first utterance of its chain of replies."""
-    keys, parents, loose = [], {}, []
+    keys: list[Any] = []
+    parents, loose = {}, []
     for utterance in utterances:
         if (key := utterance.get("conversation_id", utterance.get("root"))) is None:
             key, parent = utterance["id"], _parent(utterance)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from annotation.formats.base import WHOLE_TURN, Excerpt, Format, Reading
 from annotation.formats.files import InputFile
@@ -26,7 +27,7 @@ def _tasks(file: InputFile, reading: Reading) -> Iterator[Excerpt]:
         turn = Turn(str(task.get("speaker") or UNKNOWN), str(task["text" if "text" in task else "data"]))
         one_mention = isinstance(task.get("start"), int)
         annotator = str(task.get("annotator") or file.path.stem)
-        labels = next(filter(None, map(task.get, _LABELS)), [])
+        labels: Any = next(filter(None, map(task.get, _LABELS)), [])
         for given in labels if isinstance(labels, list) else [labels]:
             if isinstance(given, dict):
                 name, span = given["label"], (given["start_offset"], given["end_offset"])

@@ -49,7 +49,7 @@ class InputFile:
         match = charset_normalizer.from_bytes(
             whole_lines, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
         ).best()
-        return match and match.encoding.replace("utf_8", "utf_8_sig")
+        return match.encoding.replace("utf_8", "utf_8_sig") if match else None
 
     @cached_property
     def opening(self) -> str:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, pairwise
 from operator import not_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from annotation.formats.base import Format, Reading
 from annotation.formats.files import InputFile
@@ -69,7 +69,7 @@ def _cues(file: InputFile, reading: Reading) -> list[_Cue]:
         cues = webvtt.from_buffer([*dropwhile(not_, lines)], format="vtt" if vtt else "srt").captions
     except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError) as error:
         raise InputError(f"This is neither WebVTT nor SRT ({error}).") from None
-    found = []
+    found: list[Any] = []
     for number in timings:
         cue = cues[len(found)] if len(found) < len(cues) else None
         if cue and lines[number - 1].startswith(cue.start):

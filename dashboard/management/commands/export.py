@@ -26,7 +26,8 @@ class Command(DeixisCommand):
     def run(self, **options: Any) -> dict[str, str] | None:
         path = options["output"]
         by_ending = next(
-            (name for name, one in EXPORTS.items() if path and path.suffix == f".{one.extension}"), "jsonl"
+            (name for name, one in EXPORTS.items() if path and path.suffix.lower() == f".{one.extension}"),
+            "jsonl",
         )
         pieces = export_named(options["format"] or by_ending).write(
             None, corpus_named(options["corpus"]), Filters()
