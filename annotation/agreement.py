@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet, TextField
@@ -25,7 +26,7 @@ SCOPES: dict[str, dict[str, str]] = {
     "two-way": TWO_WAY,
     **{one: {one: one} | {sense: "other" for sense in SENSES if sense != one} for one in SENSES},
 }
-SCOPE_TITLES = {
+SCOPE_TITLES: dict[str, str] = {
     "all": "All classes",
     "two-way": "Generic against referential",
     **{sense: f"{sense.capitalize()} against the rest" for sense in SENSES},
@@ -104,7 +105,7 @@ class Report:
         shared = np.bincount(ratings.item, minlength=len(latest)) >= 2
         times = np.sort(latest[shared & ~np.isnat(latest)])
         count = min(MOST_STRETCHES, len(times) // SHORTEST_STRETCH)
-        ends = np.unique([part[-1] for part in np.array_split(times, count)]) if count else []
+        ends: Any = np.unique([part[-1] for part in np.array_split(times, count)]) if count else []
         if len(ends) < 2:
             return []
         stretch = np.searchsorted(ends, latest)[ratings.item]  # no time sorts after every stretch

@@ -10,7 +10,7 @@ from typing import Any
 from django.db import connection, models, transaction
 from django.db.models import F
 from django.db.models.deletion import get_candidate_relations_to_delete
-from django.db.models.expressions import Combinable
+from django.db.models.expressions import CombinedExpression
 
 _SQLITE_VARIABLES = 30_000
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
@@ -77,7 +77,7 @@ def analyse(*tables: type[models.Model]) -> None:
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(table._meta.db_table for table in tables)}")
 
 
-def unindexed(field: str) -> Combinable:
+def unindexed(field: str) -> F | CombinedExpression:
     """A condition on this never leads a query on SQLite, which takes every index to narrow it to few rows."""
     return F(field) + 0 if connection.vendor == "sqlite" else F(field)
 

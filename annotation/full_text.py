@@ -4,7 +4,7 @@ Every word must occur. "Words in quotes" must follow each other, and a word endi
 """
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -62,7 +62,10 @@ def narrow(rows: QuerySet, query: str, ids: tuple[int, int]) -> QuerySet:
     match = " & ".join(
         " <-> ".join(f"'{word}'" for word in term.words) + ":*" * term.prefix for term in indexed
     )
-    condition = {"where": ["annotation_words(text) @@ to_tsquery('simple', %s)"], "params": [match]}
+    condition: dict[str, Any] = {
+        "where": ["annotation_words(text) @@ to_tsquery('simple', %s)"],
+        "params": [match],
+    }
     if whole:
         return rows.extra(**condition)
     return rows.filter(utterance__in=Utterance.objects.extra(**condition)).order_by("utterance", "start")

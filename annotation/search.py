@@ -1,6 +1,6 @@
 """Finding utterances and mentions by their words, speakers, labels and predictions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from django.core.exceptions import PermissionDenied
@@ -103,7 +103,7 @@ def _spoken_as(rows: QuerySet, corpus: Corpus, filters: Filters, path: str) -> Q
     return rows.filter(**_given(asked | {"conversation__split": filters.split}))
 
 
-def _given(conditions: dict[str, object]) -> dict[str, object]:
+def _given(conditions: Mapping[str, object]) -> dict[str, object]:
     return {name: value for name, value in conditions.items() if value}
 
 

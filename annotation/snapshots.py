@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import msgspec
 from django.core.files import File
@@ -34,7 +35,7 @@ def take(corpus: Corpus, labelled: bool) -> Snapshot:
     same = None if labelled else corpus.snapshots.filter(labelled=False, membership=membership).first()
     if same and _intact(same):
         return same
-    places = {key: (split or None, group) for _, key, split, group in rows}
+    places: dict[str, Any] = {key: (split or None, group) for _, key, split, group in rows}
     return _store(corpus, labelled, membership, _frozen(corpus, labelled, places))
 
 

@@ -81,7 +81,8 @@ def _draw(units: dict[str, list[int]], seed: int, shares: dict[str, float], by: 
         )
     # By digest: the same in whatever order the conversations were imported, and in every version of Python.
     order = sorted(units, key=lambda name: blake2b(f"{seed}:{name}".encode(), digest_size=8).digest())
-    total, drawn = sum(map(len, units.values())), {}
+    total = sum(map(len, units.values()))
+    drawn: dict[Any, Any] = {}
     for split, share in shares.items():
         ids = [*units[order.pop()]]
         spare = len(shares) - len(drawn)  # one for each split still to fill, training included

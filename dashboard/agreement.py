@@ -39,7 +39,7 @@ def table(report: Report, name: str) -> Table:
     scope = SCOPE_TITLES[report.scope]
     if name == "pairs":
         header = ("Annotator", "Other annotator", "n", "Observed agreement", "Cohen’s κ")
-        rows = [(*pair.raters, pair.n, pair.observed, pair.kappa) for pair in report.pairs]
+        rows: list[Any] = [(*pair.raters, pair.n, pair.observed, pair.kappa) for pair in report.pairs]
         return _table(report, f"Agreement by pair: {scope.lower()}", header, rows)
     if name not in TABLES:
         raise InputError(f"There is no table {name!r}. The tables are: {', '.join(TABLES)}.")

@@ -59,7 +59,7 @@ class Results(Paginator):
         )
 
     @cached_property
-    def count(self) -> int:  # type: ignore[override]
+    def count(self) -> int:
         rows: Any = self.object_list
         if self.total is not None:
             return self.total

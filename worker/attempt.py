@@ -84,7 +84,7 @@ class Attempt:
         result: dict[str, Any] = {}
         with self.holding():
             yield result
-            final = self.report.unsaved() | {"fraction": 1, "message": "", "result": result}
+            final: dict[str, Any] = self.report.unsaved() | {"fraction": 1, "message": "", "result": result}
             states.end(Job.objects.filter(pk=self.job.pk), State.SUCCEEDED, **final)
 
     def wait_for(self, children: Iterable[Child]) -> None:

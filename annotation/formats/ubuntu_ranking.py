@@ -7,7 +7,7 @@ from annotation.formats.checks import digest
 from annotation.formats.files import InputFile
 from annotation.formats.sheets import records_of, sheet_with
 from annotation.formats.spelling import known_split, plain
-from modeling.dialogue import Conversation, Turn
+from modeling.dialogue import Conversation, Split, Turn
 from modeling.errors import InputError
 
 _TRAINING = "context", "utterance", "label"
@@ -21,8 +21,8 @@ def _recognise(file: InputFile) -> bool:
 
 def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
     ranking = sheet_with(file, *_RANKING)
-    named = next(filter(None, map(known_split, reversed(plain(file.path.stem).split()))), "test")
-    split = named if ranking else "train"
+    named = next(filter(None, map(known_split, reversed(plain(file.path.stem).split()))), None)
+    split: Split = (named or "test") if ranking else "train"
     for row in records_of(file, reading, *(_RANKING if ranking else _TRAINING)):
         spells = [messages for spell in row["context"].split("__eot__") if (messages := _messages(spell))]
         turns = [Turn("AB"[number % 2], text) for number, spell in enumerate(spells) for text in spell]

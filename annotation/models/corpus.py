@@ -1,5 +1,7 @@
 """Corpus → conversation → utterance → mention. Text is immutable once imported."""
 
+from typing import Any
+
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -10,7 +12,7 @@ SENSE_CHOICES = [(sense, sense.capitalize()) for sense in SENSES]
 
 
 class Visible(models.Manager):
-    def get_queryset(self) -> models.QuerySet:
+    def get_queryset(self) -> Any:
         return super().get_queryset().filter(visible=True)
 
 
@@ -50,7 +52,7 @@ class Batch(models.Model):
 class Revealed(models.Manager):
     """Leaves out the rows of unfinished imports."""
 
-    def get_queryset(self) -> models.QuerySet:
+    def get_queryset(self) -> Any:
         return super().get_queryset().exclude(batch__in=Batch.objects.filter(visible=False))
 
 

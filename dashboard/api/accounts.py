@@ -120,7 +120,7 @@ def change_password(request: Request) -> Response:
     typed.is_valid(raise_exception=True)
     form = PasswordChangeForm(request._request, typed.validated_data)
     if not form.is_valid():
-        raise serializers.ValidationError({name: list(errors) for name, errors in form.errors.items()})
+        raise serializers.ValidationError({name: list(map(str, said)) for name, said in form.errors.items()})
     form.save()
     return Response(status=204)
 

@@ -38,7 +38,7 @@ class Cases(InCorpus, generics.ListAPIView):
         return with_standing_labels(adjudication.cases(actor_of(self.request), corpus, **asked))
 
     @extend_schema(parameters=[CasesQuery])
-    def get(self, request: Request, pk: int) -> Response:  # type: ignore[override]
+    def get(self, request: Request, pk: int) -> Response:
         return self.list(request)
 
     @extend_schema(request=ReferralSerializer, responses=ReferredSerializer)

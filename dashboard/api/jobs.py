@@ -26,7 +26,7 @@ class JobSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Job
-        fields = (
+        fields: tuple[str, ...] = (
             *("id", "kind", "title", "queue", "corpus", "user", "parent", "state", "attempt", "progress"),
             *("message", "seconds_left", "error", "run", "result", "created_at", "started_at", "finished_at"),
         )

@@ -61,7 +61,7 @@ class Mentions(InCorpus):
     @extend_schema(parameters=[MentionFilters, COUNT], responses=FoundMentionSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         sight, filters = Sight(actor_of(request), self.corpus()), filters_in(request.query_params)
-        ids = self.paginate_queryset(search.mentions(sight, filters)) or []
+        ids: Any = self.paginate_queryset(search.mentions(sight, filters))
         lines = mention_table.lines(sight, ids, search.prediction_set(sight, filters))
         rows = [vars(line) | vars(line.mention) for line in lines]
         return self.get_paginated_response(FoundMentionSerializer(rows, many=True).data)
@@ -74,7 +74,8 @@ class Utterances(InCorpus):
     @extend_schema(parameters=[UtteranceFilters, COUNT], responses=FoundUtteranceSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         corpus, filters = self.corpus(), filters_in(request.query_params)
-        found = search.load(self.paginate_queryset(search.utterances(corpus, filters)) or [])
+        ids: Any = self.paginate_queryset(search.utterances(corpus, filters))
+        found = search.load(ids)
         seen = Sight(actor_of(request), corpus).mentions_in(found)
         rows = [vars(utterance) | {"seen": seen[utterance.pk]} for utterance in found]
         return self.get_paginated_response(FoundUtteranceSerializer(rows, many=True).data)

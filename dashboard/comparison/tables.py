@@ -15,7 +15,7 @@ from worker.comparison.question import Comparison
 
 def all_tables(comparison: Comparison) -> dict[str, Table]:
     """A second or later panel's names end in its number."""
-    tables = {}
+    tables: dict[str, Table] = {}
     for place, panel in enumerate(comparison.panels, 1):
         own = {"scores": _scores(panel, comparison), "differences": _differences(panel, comparison)}
         if comparison.question.view == "paper" and comparison.family == "conversation":
@@ -86,7 +86,7 @@ def _scores(panel: Panel, comparison: Comparison) -> Table:
     for row, group in enumerate(panel.groups):
         rows.append([group.title, *[len(group.members)] * seeded])
         for each in (standings[row] for standings in panel.standings.values()):
-            rows[-1] += [each and each.figure, *[each and each.spread] * seeded]
+            rows[-1] += [each.figure if each else None, *[each.spread if each else None] * seeded]
     for name, figures in panel.baselines.items():
         rows.append([name, *[None] * seeded])
         for metric in panel.standings:
@@ -138,7 +138,7 @@ def _settings(comparison: Comparison) -> Table:
 
 
 def _figures(panel: Panel, metric: str) -> list[Cell]:
-    return [standing and standing.figure for standing in panel.standings[metric]]
+    return [standing.figure if standing else None for standing in panel.standings[metric]]
 
 
 def _table_2(panel: Panel, where: str) -> Table:
@@ -146,6 +146,7 @@ def _table_2(panel: Panel, where: str) -> Table:
     values = [test.value if isinstance(test, Figure) else None for test in tests]
     base = values[panel.groups.index(panel.reference)]
     changes = [Change(value / base - 1) if value and base else None for value in values]
+    changes[panel.groups.index(panel.reference)] = None
     rows: list[list[Cell]] = [
         [group.title, *(group.run.settings.get(size) for size in grid.SIZES), *figures]
         for group, *figures in zip(

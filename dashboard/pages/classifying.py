@@ -79,7 +79,7 @@ def recheck(request: SignedIn, pk: int) -> HttpResponse:
     form = RecheckFilters({"run": runs[0].pk, "min_confidence": misjudged.CONFIDENT} | request.GET.dict())
     form.fields["run"] = run_field(runs, corpus)
     form.order_fields(["run"])
-    filters = {"min_confidence": 0} | given(form)
+    filters: dict[str, Any] = {"min_confidence": 0} | given(form)
     if request.method == "POST":
         sent = misjudged.send_to_adjudication(request.user, **filters)
         messages.success(request, f"Mentions sent to adjudication: {sent:,}.")

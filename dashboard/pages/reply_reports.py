@@ -44,7 +44,7 @@ def listing(request: SignedIn, pk: int) -> HttpResponse:
     form = ReportForm(request, corpus)
     if form.is_valid():
         with errors_into(form):
-            return redirect(reply_sets.start_report(request.user, corpus, **form.cleaned_data).job)
+            return redirect("job", reply_sets.start_report(request.user, corpus, **form.cleaned_data).job_id)
     context = {
         "corpus": corpus,
         "form": form,

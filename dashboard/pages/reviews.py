@@ -78,7 +78,7 @@ def new(request: SignedIn, pk: int) -> HttpResponse:
     form = StudyForm(request, corpus)
     if form.is_valid():
         with errors_into(form):
-            return redirect(studies.create(request.user, corpus, **form.cleaned_data).replies.job)
+            return redirect("job", studies.create(request.user, corpus, **form.cleaned_data).replies.job_id)
     return render(
         request, "reviews/new.html", {"corpus": corpus, "form": form}, status=400 if form.errors else 200
     )

@@ -10,6 +10,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation.access import Right, corpora_for, rights
+from annotation.models import Corpus
 from dashboard import tables
 from dashboard.comparison import heat_maps
 from dashboard.comparison.tables import setting_written
@@ -28,7 +29,9 @@ HEADLINE = {
 
 
 class EvaluateForm(forms.Form):
-    corpus = forms.ModelChoiceField(None, required=False, empty_label="The run's own snapshot")
+    corpus = forms.ModelChoiceField(
+        Corpus.objects.none(), required=False, empty_label="The run's own snapshot"
+    )
     split = forms.ChoiceField(choices=[(split, split.capitalize()) for split in evaluating.SPLITS])
     scorer = forms.ChoiceField(
         required=False, choices=[("", "The run's own"), *((name, metrics.SCORERS[name]) for name in SCORERS)]

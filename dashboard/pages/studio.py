@@ -69,7 +69,9 @@ def found_conversation(request: SignedIn, runs: Sequence[Run]) -> HttpResponse |
     if not request.GET.get("find", "").strip():
         return None
     query = request.GET.copy()
-    query["conversation"] = find(unseen_by_all(runs), query["find"], query.get("conversation", ""))
+    query["conversation"] = find(
+        unseen_by_all(runs), request.GET.get("find", ""), query.get("conversation", "")
+    )
     del query["find"]
     return redirect(f"{request.path}?{query.urlencode()}")
 

@@ -137,7 +137,7 @@ class PaperForm(forms.Form):
         label="Repeats",
         coerce=int,
         required=False,
-        empty_value=1,
+        empty_value=1,  # type: ignore[arg-type]
         choices=[(1, "One seed"), (3, "Three seeds"), (5, "Five seeds")],
     )
     epochs = forms.IntegerField(

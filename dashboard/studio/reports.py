@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dashboard.tables import Table
+from dashboard.tables import Cell, Table
 from modeling.errors import InputError
 from modeling.statistics.figure import Figure
 from worker.models import Prompt, ReplySet
@@ -83,7 +83,7 @@ def _by_role(replies: ReplySet) -> list[dict[str, Any]]:
 
 
 def _replies_table(replies: ReplySet) -> Table:
-    rows = [
+    rows: list[list[Cell]] = [
         [prompt.conversation, prompt.cut, prompt.seed, source, role, text]
         for prompt in replies.prompts.defer("turns")
         for source, texts in grid_of(replies, prompt)

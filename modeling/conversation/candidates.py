@@ -41,7 +41,7 @@ def draw_examples(
     chosen = np.sort(rng.permutation(np.array(supplied or later, int))[:most])
     if supplied:
         texts = [(turns[i].text, *turns[i].distractors[: CANDIDATES - 1]) for i in chosen]
-        return [Example(*places[i], ten) for i, ten in zip(chosen, texts, strict=True)], 0
+        return [Example(places[i][0], places[i][1], ten) for i, ten in zip(chosen, texts, strict=True)], 0
 
     wordings: dict[str, int] = {}
     tokenized = (tokenize(turn.text) for turn in turns)
@@ -59,7 +59,7 @@ def draw_examples(
             drawn = drawn[(owners[drawn] != owners[index]) & (wording[drawn] != wording[index])]
             if len(drawn) >= CANDIDATES - 1:
                 ten = tuple(turns[i].text for i in (index, *drawn[: CANDIDATES - 1]))
-                examples.append(Example(*places[index], ten))
+                examples.append(Example(places[index][0], places[index][1], ten))
                 break
     return examples, len(chosen) - len(examples)
 

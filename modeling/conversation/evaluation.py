@@ -64,7 +64,8 @@ def measure_ranking(
     examples, dropped = draw_examples(conversations)
     signature = signature_of(digest(conversations), examples)
     scorers = Scorers(model, conversations, corpus, examples, spread, workspace.progress, workspace.cache)
-    metrics, scores = {}, {}
+    metrics: dict[str, Metric] = {}
+    scores: dict[str, np.ndarray] = {}
     for scorer in SCORERS:
         reason = NO_EXAMPLES if not examples else unfused if scorer == "fused" else ""
         try:

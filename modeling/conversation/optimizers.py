@@ -47,7 +47,7 @@ class Adaptive(Optimizer):
                 table.index_add_(0, rows, gradient)
         # torch.optim.Adam would import torch's compiler, which takes longer than a small run.
         torch._foreach_add_(self.steps, 1)
-        torch._fused_adam_(
+        torch._fused_adam_(  # type: ignore[call-overload]
             *(self.dense, _summed(shards), self.means, self.variances, [], self.steps),
             lr=pace * self.settings.learning_rate,
             **{

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -16,7 +17,7 @@ from modeling.dialogue import Conversation
 
 # Hashed, so that words outside the vocabulary count too: names and file names are the best evidence.
 BUCKETS = 1 << 18
-KINDS = {
+KINDS: dict[str, dict[str, Any]] = {
     "words": {"analyzer": tokenize},
     "letters": {"analyzer": "char_wb", "ngram_range": (2, 4), "lowercase": False},
 }

@@ -84,7 +84,7 @@ def _complete(conversations: list[Conversation]) -> tuple[dict[Split, list[Conve
     unmarked = sum(c.split is None for c in conversations)
     if 0 < unmarked < len(conversations):
         notes.append(f"{unmarked:,} conversations have no split, and count as training data.")
-    missing = [name for name in ("test", "dev") if not parts[name]]
+    missing: list[Split] = [name for name in reversed(SPLITS[1:]) if not parts[name]]  # test first
     pool = parts["train"]
     if not missing or not pool:
         return parts, notes

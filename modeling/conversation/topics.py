@@ -69,7 +69,7 @@ class Topics:
             for index, mix in zip(batch, self._mixes([bags(*pieces[i]) for i in batch]), strict=True):
                 mixes[pieces[index][1] : pieces[index][2]] = mix
 
-        order = np.lexsort((sizes, [end - start for _, start, end in pieces]))
+        order = np.lexsort((sizes, np.array([end - start for _, start, end in pieces])))
         list(spread(fill, in_batches(order, sizes[order] // 3 + 1)))
         return mixes
 

@@ -21,7 +21,7 @@ def make_folds(examples: Sequence[Example], labelled: np.ndarray, most: int, see
     unit, keys = _units(examples, labelled, most)
     names, unit_of = np.unique(keys, return_inverse=True)
     sizes = np.bincount(unit_of[labelled], minlength=len(names))
-    totals = np.zeros(min(most, np.count_nonzero(sizes)))
+    totals = np.zeros(min(most, int(np.count_nonzero(sizes))))
     fold_of = np.zeros(len(names), int)
     shuffled = np.random.default_rng(seed).permutation(len(names))
     for index in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:

@@ -63,7 +63,7 @@ class Problem:
             intercepts[index] = fitted.intercept_[0]
         if classes == 2:
             coefficients[:, 0], intercepts[0] = -coefficients[:, 1], -intercepts[1]
-        support = coefficients.any(axis=1)
+        support = np.asarray(coefficients.any(axis=1))
         uncalibrated = np.array([1.0, 0.0])
         return Machine(
             self.space, self.points[support], coefficients[support], intercepts, self.gamma, uncalibrated

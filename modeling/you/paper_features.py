@@ -83,7 +83,7 @@ def oracle_context(conversation: Conversation, class_of: Mapping[str, str]) -> l
         contexts.append(
             [f"i-1 {before}", f"i-2 {before_that}", f"speaker {own}", f"labelled {last_labelled}"]
         )
-        classes = [class_of[mention.gold] for mention in turn.mentions if mention.gold in class_of]
+        classes = [class_of[each.gold] for each in turn.mentions if each.gold and each.gold in class_of]
         before_that, before = before, classes[-1] if classes else NOT_APPLICABLE
         by_speaker[turn.speaker] = before
         if classes:

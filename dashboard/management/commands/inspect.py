@@ -39,9 +39,7 @@ class Command(DeixisCommand):
         return shapes.RankingExampleSerializer(list(examples), many=True).data
 
     def show(self, result: Any) -> None:
-        {"surprise": self.show_surprise, "ranking": self.show_ranking, "topics": self.show_topics}[self.view](
-            result
-        )
+        getattr(self, f"show_{self.view}")(result)
 
     def show_surprise(self, result: dict[str, Any]) -> None:
         def written(token: dict[str, Any]) -> str:

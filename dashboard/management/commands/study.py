@@ -73,7 +73,7 @@ class Command(TableCommand):
 
     def listed(self, found: list[Study]) -> Any:
         records = shapes.StudySerializer(found, many=True).data
-        rows = [
+        rows: list[list[Any]] = [
             [
                 *(str(study.pk), study.name, study.state, study.question_count),
                 ", ".join(f"{rater['name']} {rater['answered']:,}" for rater in record["raters"]),
