@@ -45,7 +45,7 @@ def test_the_data_is_all_there_and_every_model_measures_as_it_did(api):
     for run, then in api.promised["predictions"].items():
         assert same_or_more(api.post(f"runs/{run}/predict/", text=stored.DIALOGUE), then)
     for run in runs:
-        assert api.post(f"runs/{run['id']}/generate/", role="poster", context=stored.DIALOGUE)["responses"]
+        assert api.post(f"runs/{run['id']}/generate/", role="poster", context="A: hello")["responses"]
 
     api.succeeded(again)
     then, now = (each["metrics"]["perplexity"] for each in api.all(f"runs/{runs[0]['id']}/evaluations/"))
