@@ -8,6 +8,7 @@ _CONVERSATION = [
     ("LDA-Conv", 256, 128, 100, 51.13, 0.13, 0.24),
     ("R-LDA-Conv", 256, 128, 50, 46.75, 0.16, 0.26),
 ]
+_CHANGES = {model: Change(dev / _CONVERSATION[0][4] - 1) for model, _, _, _, dev, _, _ in _CONVERSATION[1:]}
 _CLASSIFIER = [
     ("Majority class", 0.5459, 0.7063),
     ("Sent", 0.6705, 0.5714),
@@ -21,7 +22,7 @@ TABLES = {
         "Published figures, from other data",
         ["Model", "K", "H", "M", "Dev perplexity", "Against Baseline", "Recall@1", "Recall@2"],
         [
-            [model, k, h, m, Precise(dev), Change(dev / _CONVERSATION[0][4] - 1), *map(Precise, recalls)]
+            [model, k, h, m, Precise(dev), _CHANGES.get(model), *map(Precise, recalls)]
             for model, k, h, m, dev, *recalls in _CONVERSATION
         ],
         "“LSTM based Conversation Models”, Tables 2 and 3, on the Ubuntu Dialogue Corpus with another "

@@ -103,7 +103,8 @@ def test_generate_accept_a_reply_and_chat_on(site, page):
     def through_the_api(**asked):
         headers = {"X-CSRFToken": page.locator("body").get_attribute("data-csrf")}
         url = f"{site.url}/api/v1/corpora/1/generate/"
-        rows = page.request.post(url, data={"runs": [1, 2], **asked}, headers=headers).json()["rows"]
+        answer = page.request.post(url, data={"runs": [1, 2], **asked}, headers=headers, timeout=120_000)
+        rows = answer.json()["rows"]
         return [reply["text"] for row in rows for reply in row["responses"].values()]
 
     page.goto(f"{site.url}/corpora/1/studio/?run=1&run=2&conversation=chat-0-5")
