@@ -10,6 +10,8 @@ from typing import Any
 
 import msgspec
 from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import get_commands
 from django.db import connection, transaction
@@ -54,6 +56,7 @@ def furnished() -> Iterator[dict[str, Any]]:
     lead, colleague = User.objects.get(username=LEAD), User.objects.get(username="colleague")
     labels = corpus.annotators.get(user=lead).labels.order_by("mention")
     mention, recording = labels.reverse()[0].mention, Recording.objects.latest("pk")
+    sound = ContentFile(Path(default_storage.path(recording.file)).read_bytes())
     with _undone():
         invitation, secret = invitations.invite(lead, corpus, "viewer")
         upload, spare_upload = (uploads.receive(lead, [_file("FILE")]) for _ in range(2))
@@ -78,6 +81,8 @@ def furnished() -> Iterator[dict[str, Any]]:
             "last": corpus.conversation_count // 50 or 1,
         }
         uploads.discard(upload)
+    if not default_storage.exists(recording.file):  # deleting a file is not rolled back
+        default_storage.save(recording.file, sound)
 
 
 def every_call(ids: dict[str, Any]) -> tuple[list[Call], list[str]]:
