@@ -44,6 +44,7 @@ def cookies(site, browser):
 def page(new_page, cookies):
     page = new_page()
     page.context.add_cookies(cookies)
+    page.set_default_navigation_timeout(120_000)  # a page with a chart waits for Plotly
     return page
 
 
