@@ -26,6 +26,8 @@ CORPORA = {
     ],
     "outage": [[f"turn {t}: you again" for t in range(60)]],
     "keys": [["do you want your tea", "it is, you know, cold", "do you know why", "thank you", "you too"]],
+    "context": [[*(f"before {t}" for t in range(50)), "so you say", *(f"after {t}" for t in range(50))]],
+    "disputes": [["can you lift it", "if you push, it opens", "thank you"]],
     "emoji": [["👩‍👩‍👧 <b>é</b>\r\n🙂 You’re sure 𝒳 your 🙂 turn?"]],
 }
 
@@ -184,6 +186,40 @@ def test_every_key(site, screen):
         ("thank you", "you"): ["singular"],
         ("you too", "you"): ["singular"],
     }
+
+
+def test_context_grows_by_key(screen):
+    page = screen("context")
+    turns = page.locator("#stage .said")
+    expect(turns.first).to_have_text("before 41")
+    page.keyboard.press("ArrowUp")
+    expect(turns.first).to_have_text("before 18")
+    page.keyboard.press("ArrowDown")
+    expect(turns).to_have_text(CORPORA["context"][0])
+
+
+def test_a_decision_by_key_becomes_gold_and_leaves_agreement_alone(site, screen):
+    page = screen("disputes")
+    mentions = []
+    for keys in ("2", "nanyone who pushes\n1", "2"):
+        mentions.append(page.locator("#screen").get_attribute("data-mention"))
+        page.keyboard.type(keys)
+    saved(page)
+    site.json("user", "second", "--admin")
+    site.json("label", "disputes", *(f"{mention}=singular" for mention in mentions), "--user", "second")
+
+    page.get_by_role("link", name="Adjudicate").click()
+    expect(page.locator(".focus .said")).to_have_text("if you push, it opens")
+    opinions = [re.compile("lead.*generic.*anyone who pushes"), re.compile("second.*singular")]
+    expect(page.locator("#opinions li")).to_have_text(opinions)
+    page.keyboard.press("1")
+    expect(page.get_by_role("heading", name="That was the last one")).to_be_visible()
+    saved(page)
+    corpus = f"{site.url}/api/v1/corpora/{site.corpora['disputes']}"
+    (decided,) = page.request.get(f"{corpus}/adjudication/?kind=decided").json()["results"]
+    assert (decided["id"], decided["gold"]) == (int(mentions[1]), "generic")
+    agreement = page.request.get(f"{corpus}/agreement/").json()
+    assert agreement["observed_agreement"]["value"] == pytest.approx(2 / 3)
 
 
 def test_highlights_are_right_after_emoji(screen):
