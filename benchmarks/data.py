@@ -13,7 +13,7 @@ from benchmarks.served import Served
 from benchmarks.timing import beside, header, repeated, row, seconds, shown
 
 # From common to rare. Each is asked for once, so that no answer can be remembered; the first only warms up.
-WORDS = ("have", "the", "can", "what", "know", "need", "think", "update", "printer", "meeting")
+WORDS = ("get", "the", "can", "have", "know", "need", "update", "driver", "meeting", "keyboard")
 PAGE = 50
 
 

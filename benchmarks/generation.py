@@ -68,9 +68,7 @@ def measure(deixis: Served, number: int, count: int) -> None:
         cells = [shown(np.percentile(each, percent)) for each in (quiet, loaded) for percent in (50, 95)]
         ratio = np.median(loaded) / np.median(quiet)
         print(row(DECODER_TITLES[decoder], f"{words.mean():.0f}", *cells, f"{ratio:.1f}×"))
-    print(
-        f"\n{len(asked)} contexts. The first reply, which loads PyTorch and the model, took {shown(first)}."
-    )
+    print(f"\n{len(asked)} contexts. The first reply, which also loads the model, took {shown(first)}.")
 
 
 def main() -> None:

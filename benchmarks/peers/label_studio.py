@@ -45,9 +45,12 @@ class LabelStudio(Peer):
 
     @staticmethod
     def tasks(texts: Sequence[str], senses: Iterable[str]) -> bytes:
-        """A file of labelled items."""
-        pairs = zip(texts, senses, strict=False)
-        return json.dumps([{"data": {"text": t}, "annotations": [_annotation(s)]} for t, s in pairs]).encode()
+        """A file of labelled items. Context has its own field, so a search reads what Deixis's reads."""
+        tasks = []
+        for item, sense in zip(texts, senses, strict=False):
+            context, _, text = item.rpartition("\n")
+            tasks.append({"data": {"context": context, "text": text}, "annotations": [_annotation(sense)]})
+        return json.dumps(tasks).encode()
 
     def upload(self, tasks: bytes) -> None:
         self.call("POST", "/api/projects/1/import", data=tasks, headers={"Content-Type": "application/json"})
