@@ -81,4 +81,7 @@ class Installation:
     def stop(self):
         if self.server and self.server.poll() is None:
             self.server.send_signal(signal.SIGTERM)
-            self.server.wait(30)
+            try:
+                self.server.wait(30)
+            finally:
+                self.server.kill()

@@ -1,8 +1,10 @@
 """What every `deixis` command shares: `--json`, progress on stderr, and mistakes without a traceback."""
 
 import json
+import os
 import signal
 import sys
+import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -14,6 +16,14 @@ from django.core.serializers.json import DjangoJSONEncoder
 from dashboard import installation
 from modeling.errors import InputError
 from modeling.progress import Progress
+
+
+def _interrupt_again(ignored: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a finalizer."""
+    if ignored.exc_type is KeyboardInterrupt:
+        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+    else:
+        sys.__unraisablehook__(ignored)
 
 
 class DeixisCommand(BaseCommand):
@@ -38,6 +48,7 @@ class DeixisCommand(BaseCommand):
     def run_from_argv(self, argv: list[str]) -> None:
         for stop in (signal.SIGINT, signal.SIGTERM):  # a script starts a background command deaf to SIGINT
             signal.signal(stop, signal.default_int_handler)
+        sys.unraisablehook = _interrupt_again
         try:
             super().run_from_argv(argv)
         except KeyboardInterrupt:

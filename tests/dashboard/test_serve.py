@@ -54,3 +54,19 @@ def test_no_page_or_command_loads_a_slow_library_before_it_needs_it(deixis):
     loaded = subprocess.check_output([sys.executable, "-c", script], env=deixis.environment, text=True)
     slow = {"celery", "gensim", "nltk", "plotly", "scipy", "sklearn", "torch", "transformers"}
     assert slow & set(loaded.split()) == set()
+
+
+def test_a_ctrl_c_that_lands_in_a_finalizer_still_stops_the_command(deixis):
+    script = """
+import signal, time, weakref, dashboard.cli
+from dashboard.management.base import DeixisCommand
+
+def handle(*args, **options):
+    weakref.finalize(lambda: 0, signal.raise_signal, signal.SIGINT)
+    time.sleep(20)
+
+DeixisCommand.handle = handle
+dashboard.cli.main()
+"""
+    done = subprocess.run([sys.executable, "-c", script, "jobs"], env=deixis.environment, capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"Stopped.\n")
