@@ -142,8 +142,9 @@ def test_every_other_page(page, serve, tmp_path):
         f"{corpus}/classifiers/recheck/?min_confidence=0",
     )
     rater = {"raters": ["administrator"]}
-    assert page.request.post(f"{api}/corpora/1/studies/1/raters/", data=rater, headers=headers).ok
-    audit.visit(f"{corpus}/reviews/1/judge/")
+    (study,) = (each["id"] for each in page.request.get(f"{api}/corpora/1/studies/").json()["results"])
+    assert page.request.post(f"{api}/corpora/1/studies/{study}/raters/", data=rater, headers=headers).ok
+    audit.visit(f"{corpus}/reviews/{study}/judge/")
 
     assert audit.faults == [], "\n".join(audit.faults)
-    assert WHOLE_PAGES - audit.routes == {"login", "setup"}
+    assert WHOLE_PAGES - audit.routes == {"setup"}  # which the newcomer saw
