@@ -7,31 +7,35 @@ each batch the queue's own classifier is trained again. Both orders start from t
 import argparse
 from collections.abc import Iterator
 from copy import copy
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.ami import labelled_meetings
+from dashboard.figures import number, written
 from modeling.you.features import Features, blocks_of, describe
 from modeling.you.study import NO_GOLD, Study, Trial
 from modeling.you.uncertainty import SETTINGS
 
 BATCH = 40
+SHOWN = 4  # every so many batches get a row, and only there need random order be fitted
 BLOCKS = blocks_of(SETTINGS, tags=True)
 
 
 def simulate(
     study: Study, features: Features, trial: Trial, uncertain: bool, seed: int, steps: int
-) -> Iterator[int]:
-    """After each batch, how many of the held-out team's mentions are judged rightly."""
+) -> Iterator[np.ndarray]:
+    """After each batch, which of the measured mentions are the held-out team's and judged rightly."""
     waiting = np.random.default_rng(seed).permutation(study.labelled(trial.train))
     partial = copy(study)
     partial.gold = np.full_like(study.gold, NO_GOLD)
-    for _ in range(steps):
-        batch, waiting = waiting[:BATCH], waiting[BATCH:]
+    size = BATCH if uncertain else BATCH * SHOWN
+    for _ in range(steps * BATCH // size):
+        batch, waiting = waiting[:size], waiting[size:]
         partial.gold[batch] = study.gold[batch]
         probabilities = partial.fit_calibrated(features, trial.train, BLOCKS)[0].predict(features, study.rows)
-        yield (probabilities.argmax(axis=1) == study.gold)[trial.test].sum()
+        yield ((probabilities.argmax(axis=1) == study.gold) & np.isin(study.rows, trial.test))[study.measured]
         if uncertain:
             waiting = waiting[np.argsort(probabilities[waiting].max(axis=1), kind="stable")]
 
@@ -45,21 +49,22 @@ def main() -> None:
     study = Study(labelled_meetings(options.ami), SETTINGS)
     features = describe(study.examples, BLOCKS, SETTINGS)
 
-    def curve(uncertain: bool, seed: int) -> np.ndarray:
-        right = [list(simulate(study, features, trial, uncertain, seed, steps)) for trial in study.trials]
-        return np.sum(right, axis=0) / len(study.measured)
+    def curve(uncertain: bool) -> np.ndarray:
+        """[fits, measured mentions]: the share of the seeds with which each is judged rightly."""
+        runs = product(study.trials, range(seeds))
+        return sum(np.array([*simulate(study, features, t, uncertain, s, steps)]) / seeds for t, s in runs)
 
-    random, least = (np.array([curve(order, seed) for seed in range(seeds)]) for order in (False, True))
-    print("| Labels | Random order | Least certain first | Labels with which it matches random order |")
-    print("|--:|--:|--:|--:|")
-    for step in range(3, steps, 4):
-        reached = np.flatnonzero(least.mean(axis=0) >= random[:, step].mean())
+    random, least, scorer = curve(False), curve(True), study.scorer()
+    print("| Labels | Random order | Least certain first | Difference | Labels that match random order |")
+    print("|--:|--:|--:|--:|--:|")
+    shown = least[SHOWN - 1 :: SHOWN]
+    for row, (at_random, by_doubt) in enumerate(zip(random, shown, strict=True), 1):
+        reached = np.flatnonzero(least.mean(axis=1) >= at_random.mean())
         needed = BATCH * (reached[0] + 1) if len(reached) else f"over {BATCH * steps}"
-        cells = [
-            f"{each.mean():.3f} ({each.min():.3f}–{each.max():.3f})"
-            for each in (random[:, step], least[:, step])
-        ]
-        print(f"| {BATCH * (step + 1)} | {' | '.join(cells)} | {needed} |")
+        gain = written(scorer.mean(by_doubt - at_random).figure)
+        cells = [BATCH * SHOWN * row, number(at_random.mean()), number(by_doubt.mean()), gain, needed]
+        print(f"| {' | '.join(map(str, cells))} |")
+    print(f"| Mean | | | {written(scorer.mean((shown - random).mean(axis=0)).figure)} | |")
 
 
 if __name__ == "__main__":
