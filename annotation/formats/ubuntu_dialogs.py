@@ -29,7 +29,7 @@ def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
         if len(cells) < 2 or not cells[0][:4].isdigit():
             raise InputError("Expected a time, a sender, a recipient and a text, with tabs between them.")
         sent, speaker, addressee, text, *_ = *cells, "", ""
-        turns.append(Turn(speaker, text, addressee=addressee, sent=sent))
+        turns.append(Turn(speaker.strip(), text, addressee=addressee.strip(), sent=sent))
     reading.line = None
     *_, folder, name = f"/{file.name}".split("/")
     yield dialogue(folder, name if folder.isdigit() else reading.name_after(file), turns)

@@ -27,9 +27,13 @@ def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
         spells = [messages for spell in row["context"].split("__eot__") if (messages := _messages(spell))]
         turns = [Turn("AB"[number % 2], text) for number, spell in enumerate(spells) for text in spell]
         speaker = "AB"[len(spells) % 2]
+        if ranking and not _messages(row["groundtruthutterance"]):
+            reading.skip("The row has no true response")
+            continue
         if ranking:
             # One turn, since the response is ranked as a whole against each whole distractor.
-            wrong = tuple(" ".join(_messages(row[key])) for key in row if key.startswith("distractor"))
+            cells = [row[key] for key in sorted(row) if key.startswith("distractor")]
+            wrong = tuple(" ".join(messages) for messages in map(_messages, cells) if messages)
             turns.append(Turn(speaker, " ".join(_messages(row["groundtruthutterance"])), distractors=wrong))
         elif row["label"].strip() not in _TRUE:
             raise InputError(f"The label is “{row['label'][:20]}”, and should be 0 or 1.")

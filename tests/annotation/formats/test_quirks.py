@@ -108,6 +108,12 @@ def test_a_spaced_header_is_not_a_dialogue(said):
     ]
 
 
+def test_a_ranking_row_without_a_response_is_reported_and_distractors_keep_their_numbers(load):
+    rows = "Distractor_1,Distractor_0,Context,Ground Truth Utterance\nc,b,hi __eou__,a\nTotal,,,\n"
+    (found,) = load({"test.csv": rows})
+    assert (found.turns[-1].distractors, load.reading.skips[0].line) == (("b", "c"), 3)
+
+
 def test_a_convokit_folder_with_nan_in_its_metadata(load):
     one = {"id": "u", "conversation_id": "c", "speaker": "A", "text": "hi", "meta": {"turns": float("nan")}}
     files = {"utterances.jsonl": json.dumps(one), "conversations.json": '{"c": {"meta": {"split": "val"}}}'}
