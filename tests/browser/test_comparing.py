@@ -110,7 +110,7 @@ def test_generate_accept_a_reply_and_chat_on(site, page):
 
     page.goto(f"{site.url}/corpora/1/studio/?run=1&run=2&conversation=chat-0-5")
     replies = page.locator(".reply .said")
-    page.get_by_role("link", name="Cut after turn 1").click()
+    page.get_by_role("link", name="Cut here, after turn 1").click()
     expect(page.locator(".truth .said")).to_have_text(chats(60)[5].turns[1].text)
     expect(replies).to_have_text(through_the_api(conversation="chat-0-5", cut=1))
 

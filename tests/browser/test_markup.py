@@ -31,7 +31,7 @@ def scripted(page, url):
         text = response.text()
         scripts = set(re.findall(r'<script[^>]* src="([^"]+)"', text))
         everywhere = everywhere or scripts
-        if scripts - everywhere or 'hx-trigger="load' in text:
+        if scripts - everywhere or re.search('data-chart|hx-trigger="load', text):
             yield address
         for link in re.findall(r'<a [^>]*href="([/?][^"]*)"', text):
             found = urljoin(address, html.unescape(link))
