@@ -57,12 +57,6 @@ def request(
     return Request(actor, TRAIN, corpus, params, f"Train {params['name'] or chosen.title}")
 
 
-def start(
-    actor: Actor, corpus: Corpus, model: str, values: Mapping[str, Any], seed: int = 0, name: str = ""
-) -> Job:
-    return request(actor, corpus, model, values, seed, name).queue()
-
-
 def again(actor: Actor, run: Run, seed: int | None = None) -> Request:
     """The run's model and settings, on its corpus as it is now."""
     return request(actor, run.corpus, run.model, run.settings, run.seed if seed is None else seed, run.name)

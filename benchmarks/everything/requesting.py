@@ -67,7 +67,7 @@ def furnished() -> Iterator[dict[str, Any]]:
             "annotator": corpus.annotators.get(user=lead),
             "batch": corpus.batches.earliest("pk"),
             "token": tokens.issue(lead, "Spare")[0],
-            "job": training.start(lead, corpus, "baseline", {}),
+            "job": training.request(lead, corpus, "baseline", {}).queue(),
             "model": corpus.runs.filter(family="conversation").earliest("pk"),
             "classifier": corpus.runs.filter(family="classifier").earliest("pk"),
             "spare": small.runs.first() or Run(pk=0),

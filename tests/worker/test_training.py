@@ -75,7 +75,7 @@ def test_a_mistake_is_named_before_anything_is_stored(model, values, seed, cause
     count = 3 if "conversations" in cause else 12
     corpus = make_corpus([talk(labelled(f"A: you {n}", annotator1="generic")) for n in range(count)])
     with pytest.raises(InputError, match=cause):
-        training.start(None, corpus, model, values, seed)
+        training.request(None, corpus, model, values, seed).queue()
     assert not Job.objects.exists()
 
 
@@ -86,7 +86,7 @@ def test_a_failure_during_training_leaves_nothing(corpus):
 
 
 def test_a_cancel_after_the_files_are_stored_leaves_nothing(corpus, monkeypatch):
-    job, store = training.start(None, corpus, "svm", {}), artifacts.store
+    job, store = training.request(None, corpus, "svm", {}).queue(), artifacts.store
 
     def store_then_cancel(*arguments):
         stored = store(*arguments)
@@ -100,11 +100,11 @@ def test_a_cancel_after_the_files_are_stored_leaves_nothing(corpus, monkeypatch)
 
 def test_only_owners_train_and_only_with_listed_encoders(corpus, member):
     with pytest.raises(PermissionDenied):
-        training.start(member(corpus, "adjudicator"), corpus, "svm", {})
+        training.request(member(corpus, "adjudicator"), corpus, "svm", {}).queue()
     owner = member(corpus, "owner")
     with pytest.raises(InputError, match="encoder must be one of"):
-        training.start(owner, corpus, "encoder", {"encoder": "some/folder"})
-    assert training.start(owner, corpus, "baseline", tiny("baseline")).state == "queued"
+        training.request(owner, corpus, "encoder", {"encoder": "some/folder"}).queue()
+    assert training.request(owner, corpus, "baseline", tiny("baseline")).queue().state == "queued"
 
 
 def test_a_damaged_artifact_is_refused_by_name(corpus):
