@@ -24,6 +24,7 @@ CORPORA = {
         [f"line {c}.{t} {'says a lot and ' * (t * c % 17)}can you see it" for t in range(20)]
         for c in range(12)
     ],
+    "counting": [[f"turn {t}: you again" for t in range(5)]],
     "outage": [[f"turn {t}: you again" for t in range(60)]],
     "keys": [["do you want your tea", "it is, you know, cold", "do you know why", "thank you", "you too"]],
     "context": [[*(f"before {t}" for t in range(50)), "so you say", *(f"after {t}" for t in range(50))]],
@@ -108,6 +109,26 @@ def test_200_labels_at_ten_a_second_land_on_the_right_mentions(site, screen):
     assert set(states) == {"ready"}
     assert max(heights) - min(heights) <= 1
     expect(page.locator("#count")).to_have_text("200 labelled · 40 left")
+
+
+def test_a_label_given_while_the_server_counts_is_counted(page, screen):
+    held = []
+
+    def hold_the_first_count(route):
+        if route.request.method == "GET" and not held:
+            held.append((route, route.fetch()))
+        else:
+            route.continue_()
+
+    page.route("**/queue/**", hold_the_first_count)
+    screen("counting")
+    while not held:
+        page.wait_for_timeout(20)
+    page.keyboard.press("1")
+    saved(page)
+    route, response = held[0]
+    route.fulfill(response=response)
+    expect(page.locator("#count")).to_have_text("1 labelled · 4 left")
 
 
 def test_labels_outlive_a_lost_answer_an_outage_an_expired_login_and_a_reload(site, screen):

@@ -13,13 +13,23 @@ const deck = queued ? new Queue(onLoad, outbox) : new Deck(onLoad);
 const undoable = [];
 const audio = new Audio();
 let shown = null; // the item in view: the only one that a key may label
+let saves = 0;
+let miscounted = false;
 
 function showSaved() {
   panels.showSaved(outbox.size, outbox.problem ?? deck.problem);
-  if (queued && deck.finished && !outbox.size) recount();
+  if (queued && (deck.finished || miscounted) && !outbox.size) recount();
 }
 
-const recount = () => panels.loadStanding().then(() => panels.showProgress(deck));
+/** The server may or may not count a label that is on its way, so it is asked again once all have arrived. */
+async function recount() {
+  const arrived = saves - outbox.size;
+  miscounted = false;
+  await panels.loadStanding();
+  panels.showProgress(deck);
+  miscounted = saves !== arrived;
+  if (miscounted) showSaved();
+}
 
 function onLoad() {
   if (!shown) show(); // never redraw under a reader
@@ -44,6 +54,7 @@ function go(index) {
 /** `changes` are [mention, its new label, unsure flag and note]. */
 function save(changes) {
   const assisted = Boolean(shown?.suggestion);
+  saves++;
   outbox.add(changes.map(([mention, own]) => ({ mention, ...own, adjudication: adjudicating, assisted: assisted && Boolean(own.label) })));
   for (const [id, own] of changes) {
     panels.countLabel(Boolean(own.label) - Boolean(ownLabel(id).label));
