@@ -14,7 +14,7 @@ from modeling.errors import InputError
 from modeling.progress import Progress
 from worker import jobs
 from worker.held_out import MOST_ROLES, roles_of, unseen_by_all
-from worker.kinds.generate import GENERATE
+from worker.kinds.generate import GENERATE, STUDY
 from worker.models import ReplySet, Run
 from worker.runs import runs_for
 from worker.training import Request, check_seed
@@ -102,7 +102,7 @@ def prepare(
     places = [(each.conversation.id, each.cut) for each in contexts]
     params = {"replies": replies.pk, "contexts": places, "classifier": classifier}
     title = "Write the replies for a blind review" if blind else f"Reply to {len(contexts):,} test contexts"
-    return replies, Request(actor, GENERATE, corpus, params, title)
+    return replies, Request(actor, STUDY if blind else GENERATE, corpus, params, title)
 
 
 def queue(replies: ReplySet, request: Request) -> ReplySet:

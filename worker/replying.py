@@ -1,4 +1,4 @@
-"""The work of a `generate` job."""
+"""The work of a `generate` or `study` job."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

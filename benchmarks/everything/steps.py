@@ -44,7 +44,7 @@ FURNISHING = [
     Step("train main --model svm --set features=Sent,QM", jobs=("train",)),
     Step("apply 2", jobs=("predict",)),
     Step("report Sample", jobs=("paper-report",)),
-    Step("furnishing.generate", None, ("generate",), "Replies for a report and two studies"),
+    Step("furnishing.generate", None, ("generate", "study"), "Replies for a report and two studies"),
 ]
 BUILDING = [
     *FURNISHING,

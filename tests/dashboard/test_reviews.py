@@ -77,6 +77,10 @@ def study(team):
     return study
 
 
+def test_a_studys_replies_do_not_wait_behind_training(study):
+    assert study.replies.job.queue == "short"
+
+
 def test_raters_get_the_same_questions_in_orders_and_sides_of_their_own(team, study):
     first, second = (team[role].questions(study) for role in ("owner", "annotator"))
     assert len(first) == 6 * 3 + 4 * 3

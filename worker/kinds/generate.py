@@ -29,3 +29,5 @@ def _page(job: Job) -> str:
 
 
 GENERATE = Kind("generate", "training", _run, _clean_up, _page)
+# A study is as small as its raters' patience, and they should not wait behind training.
+STUDY = Kind("study", "short", _run, _clean_up, _page)
