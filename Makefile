@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(or $(shell command -v python$(shell cat .python-version)),python3)
 BIN := .venv/bin
 
 # Tests start hundreds of processes, which must not each compile the project again.
@@ -25,10 +25,14 @@ lint: .venv/tested
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --constraint constraints.txt --editable .
+.venv/gensim: | $(BIN)/pip
+	$(BIN)/python -m modeling.install_gensim
 	touch $@
 
-.venv/tested: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+.venv/installed: pyproject.toml | .venv/gensim
+	$(BIN)/pip install --editable .
+	touch $@
+
+.venv/tested: pyproject.toml | .venv/gensim
+	$(BIN)/pip install --editable '.[dev]'
 	touch $@ .venv/installed

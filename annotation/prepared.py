@@ -62,7 +62,9 @@ def prepared(build: Callable[..., models.QuerySet]) -> Callable[..., list[Any]]:
             if not (statement := kept.get(key)):
                 if len(kept) >= _MOST_KEPT:
                     kept.clear()
-                statement = kept[key] = _Statement(build(*map(_slots, range(len(lists)), lists), **shape))
+                statement = kept[key] = _Statement(
+                    build(*map(_slots, range(len(lists)), lists, strict=True), **shape)
+                )
             return statement.run(lists)
         except EmptyResultSet:
             return []

@@ -1,12 +1,17 @@
-FROM python:3.12-slim
-
-RUN useradd --create-home --uid 1000 deixis && install -d -o deixis -m 700 /data
+FROM python:3.14 AS build
 
 COPY . /src
-RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src[s3,server]" && rm -rf /src
+RUN python -m venv /opt/deixis && /opt/deixis/bin/pip install --no-cache-dir "/src[s3,server]"
+RUN /opt/deixis/bin/python -m modeling.install_gensim
+
+FROM python:3.14-slim
+
+RUN useradd --create-home --uid 1000 deixis && install -d -o deixis -m 700 /data
+COPY --from=build /opt/deixis /opt/deixis
 
 USER deixis
 WORKDIR /data
+ENV PATH=/opt/deixis/bin:$PATH
 ENV DEIXIS_HOME=/data HF_HOME=/data/cache/huggingface PYTHONUNBUFFERED=1
 VOLUME /data
 EXPOSE 8000

@@ -1,11 +1,8 @@
 import pkgutil
 from importlib import import_module
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def discover(package: str, kind: type[T]) -> list[T]:
+def discover[T](package: str, kind: type[T]) -> list[T]:
     """Every module-level instance of `kind` in a package, so that adding one takes one new file."""
     names = [module.name for module in pkgutil.iter_modules(import_module(package).__path__)]
     modules = [import_module(f"{package}.{name}") for name in sorted(names)]

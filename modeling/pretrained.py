@@ -32,7 +32,7 @@ class Encoder:
     tokenizer: Any
     network: Any
 
-    def states(self, texts: Sequence[Sequence[int]]) -> "Iterator[tuple[list[int], torch.Tensor, Any]]":
+    def states(self, texts: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], torch.Tensor, Any]]:
         """Run token ids through the network in batches of like length, so that little is padding.
 
         Yields each batch's positions in `texts`, its mask [B, T], and every layer's output [B, T, d].
@@ -52,7 +52,7 @@ class Encoder:
                 output = self.network(input_ids=ids, attention_mask=mask, output_hidden_states=True)
             yield rows, mask, output.hidden_states
 
-    def embed(self, texts: Sequence[str]) -> "np.ndarray":
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
         """Sentence vectors [n, d] of unit length: the last layer, averaged over tokens."""
         import torch
 

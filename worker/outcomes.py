@@ -26,7 +26,7 @@ def cache_folder(corpus: Corpus | None = None) -> Path:
     return folder
 
 
-def snapshot_for(attempt: "Attempt", model: Model) -> Snapshot:
+def snapshot_for(attempt: Attempt, model: Model) -> Snapshot:
     """The snapshot that the job names, or else its corpus as it is now."""
     if pk := attempt.params.get("snapshot"):
         snapshot = attempt.corpus.snapshots.filter(pk=pk).first()

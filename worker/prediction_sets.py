@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def write(
-    attempt: "Attempt", target: PredictionSet, rows: Iterable[tuple[int, str, float]], run: Run | None = None
+    attempt: Attempt, target: PredictionSet, rows: Iterable[tuple[int, str, float]], run: Run | None = None
 ) -> None:
     """Store `target` with its rows. It stays hidden until the job reveals it."""
     with attempt.holding():

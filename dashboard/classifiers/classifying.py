@@ -24,7 +24,7 @@ _LARGER = "For more, import it and apply the run, or use `deixis predict`."
 
 def classify(
     run: Run, text: str = "", file: UploadedFile | None = None
-) -> "tuple[list[Conversation], list[Prediction]]":
+) -> tuple[list[Conversation], list[Prediction]]:
     require_predictor(run)
     if not (file or text.strip()):
         raise InputError("Give some dialogue, as text or as a file.")
@@ -38,7 +38,7 @@ def classify(
     return conversations, list(loaded(run).predict(conversations))
 
 
-def as_record(prediction: "Prediction") -> dict[str, Any]:
+def as_record(prediction: Prediction) -> dict[str, Any]:
     """What `predict` prints and the API answers for one mention."""
     (conversation, position, mention), label, probability = prediction
     turn = prediction.example.turn

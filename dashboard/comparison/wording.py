@@ -16,7 +16,7 @@ Verdict = Literal["better", "worse", "same", "unclear"]
 class Finding(NamedTuple):
     group: Group
     metric: str
-    difference: "Difference"
+    difference: Difference
     verdict: Verdict
     claim: str
     evidence: str
@@ -65,14 +65,14 @@ def conclusion(panel: Panel, metric: str) -> str:
     return f"{lead}, but its lead may be luck."
 
 
-def verdict_of(difference: "Difference", metric: str) -> Verdict:
+def verdict_of(difference: Difference, metric: str) -> Verdict:
     value = difference.figure.value or 0
     if not difference.holds:
         return "unclear" if value else "same"
     return "better" if (value < 0) == metrics.lower_is_better(metric) else "worse"
 
 
-def p_written(difference: "Difference") -> str:
+def p_written(difference: Difference) -> str:
     p = difference.corrected_p
     if p is None:
         return "too little data for a test"
@@ -101,7 +101,7 @@ def method(panel: Panel, metric: str) -> str:
     )
 
 
-def _evidence(standing: "Standing", difference: "Difference", metric: str) -> str:
+def _evidence(standing: Standing, difference: Difference, metric: str) -> str:
     figure, p = difference.figure, p_written(difference)
     title = metrics.title_of(metric) + "," * ("," in metrics.title_of(metric))
     if not figure.value:

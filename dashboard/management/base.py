@@ -18,7 +18,7 @@ from modeling.errors import InputError
 from modeling.progress import Progress
 
 
-def _interrupt_again(ignored: "sys.UnraisableHookArgs") -> None:
+def _interrupt_again(ignored: sys.UnraisableHookArgs) -> None:
     """Python drops a Ctrl-C that lands in a finalizer."""
     if ignored.exc_type is KeyboardInterrupt:
         threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()

@@ -78,7 +78,7 @@ def ask(rater: Rater, numbers: Sequence[int]) -> list[Question]:
             return Question(number, "role", prompt.turns, None, replies, study.replies.roles, choice)
         return Question(number, "better", prompt.turns, role, replies, SIDES, choice)
 
-    return list(map(question, numbers, slots))
+    return list(map(question, numbers, slots, strict=True))
 
 
 def answer(rater: Rater, number: int, choice: str) -> None:

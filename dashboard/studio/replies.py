@@ -24,7 +24,7 @@ class Row:
     """One run's line of the grid."""
 
     run: Run
-    replies: "dict[str, Reply]" = field(default_factory=dict)  # by role
+    replies: dict[str, Reply] = field(default_factory=dict)  # by role
     uses_roles: bool = True
     milliseconds: int = 0  # for each reply
     problem: str = ""
@@ -32,7 +32,7 @@ class Row:
 
 def respond(
     run: Run, turns: Sequence[Turn], role: str, decoding: Decoding, seed: int = 0, count: int = 1
-) -> "list[Reply]":
+) -> list[Reply]:
     require_conversation_model(run)
     _check(turns, seed)
     role, roles = role.strip().lower(), roles_of([run])

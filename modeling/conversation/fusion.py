@@ -28,7 +28,7 @@ def sentence_vectors(texts: Sequence[str], encoder: str, cache: Path | None, spr
     def compute() -> Arrays:
         embed = load_encoder(encoder).embed
         logger.info("Reading %s turns with %s.", f"{len(texts):,}", encoder)
-        order = np.argsort([len(text) for text in texts], kind="stable")
+        order = np.argsort([len(text) for text in texts], kind="stable").tolist()
         first, *rest = (
             [texts[i] for i in order[at : at + TEXTS_AT_ONCE]] for at in range(0, len(texts), TEXTS_AT_ONCE)
         )

@@ -27,7 +27,7 @@ class _Draft(NamedTuple):
     tokens: tuple[int, ...] = ()
     total: float = 0.0
 
-    def plus(self, token: int, log_probability: float) -> "_Draft":
+    def plus(self, token: int, log_probability: float) -> _Draft:
         return _Draft((*self.tokens, token), self.total + log_probability)
 
     @property

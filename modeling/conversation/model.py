@@ -28,7 +28,7 @@ class State(NamedTuple):
     memory: Memory
     topics: Tensor  # [B, M]
 
-    def select(self, rows: Tensor) -> "State":
+    def select(self, rows: Tensor) -> State:
         return State(tuple(part.index_select(0, rows) for part in self.memory), self.topics[rows])
 
 

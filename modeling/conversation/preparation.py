@@ -1,6 +1,7 @@
 """From conversations to an untrained model and the arrays that it learns from."""
 
 import logging
+from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
@@ -42,6 +43,11 @@ def prepare(
     if isinstance(settings, TopicSettings):
 
         def find_topics() -> Arrays:
+            if not find_spec("gensim"):
+                raise InputError(
+                    "Topic models need gensim. Run `python -m modeling.install_gensim` with the Python "
+                    "that Deixis is installed in, and start this again."
+                )
             from modeling.conversation.lda import fit_lda  # gensim takes a second to import
 
             workspace.progress(0.01, "Fitting topics")

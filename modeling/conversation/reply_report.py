@@ -35,7 +35,7 @@ def describe(
     replies: Sequence[Said],
     roles: Sequence[str],
     recogniser: Callable[[Sequence[str]], Sequence[str]] | None,
-    classifier: "Classifier | None",
+    classifier: Classifier | None,
 ) -> dict[str, dict[str, Figure]]:
     """One source's figures for all roles together (under ""), and then for each.
 
@@ -79,7 +79,7 @@ def role_accuracy(replies: Sequence[Said], recognised: Sequence[str]) -> Figure:
     return _ratio(replies, weights * right, weights)
 
 
-def you_senses(replies: Sequence[Said], classifier: "Classifier") -> list[Counter[str]]:
+def you_senses(replies: Sequence[Said], classifier: Classifier) -> list[Counter[str]]:
     """For each reply, how many of its you-forms are generic and referential. "You know" is left out."""
     talks = [_in_context(reply) for reply in replies]
     counts = {id(talk): Counter[str]() for talk in talks}

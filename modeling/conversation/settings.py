@@ -80,7 +80,7 @@ class ConversationSettings(Settings, frozen=True, kw_only=True):
         if 0 < self.max_turns < self.min_turns:
             raise InputError(f"max_turns ({self.max_turns}) is less than min_turns ({self.min_turns}).")
 
-    def network(self, words: int, roles: int) -> "Network":
+    def network(self, words: int, roles: int) -> Network:
         """An untrained network of these sizes. `roles` is 0 for a model that is blind to them."""
         from modeling.conversation.networks import PaperNetwork
 
@@ -96,7 +96,7 @@ class CopySettings(ConversationSettings, frozen=True, kw_only=True):
     hidden_size: HiddenSize = 256
     dropout: Dropout = 0.25
 
-    def network(self, words: int, roles: int) -> "Network":
+    def network(self, words: int, roles: int) -> Network:
         from modeling.conversation.copying import CopyNetwork
 
         return CopyNetwork(words, self.embedding_size, self.hidden_size, roles)

@@ -24,7 +24,7 @@ class Token:
         return self.text == SPECIAL[END]
 
 
-def surprise(model: "ConversationModel", turns: Sequence[Turn]) -> list[list[Token]]:
+def surprise(model: ConversationModel, turns: Sequence[Turn]) -> list[list[Token]]:
     """Each turn's tokens, and the end-of-turn token after them."""
     return [
         [

@@ -125,7 +125,7 @@ def _resume(checkpoint: Path | None, state: list[Tensor], epochs: int) -> Histor
         with safetensors.safe_open(checkpoint, "pt") as stored:
             history = msgspec.json.decode(stored.metadata()["history"], type=History)
             tensors = [stored.get_tensor(str(index)) for index in range(len(state))]
-    except (safetensors.SafetensorError, msgspec.DecodeError):
+    except safetensors.SafetensorError, msgspec.DecodeError:
         logger.warning("The checkpoint is damaged, so training starts again.")
         return History()
     if len(history.dev_losses) > epochs:

@@ -37,7 +37,7 @@ class Workspace:
 class Outcome:
     """What training or evaluation found."""
 
-    metrics: "dict[str, Metric]"
+    metrics: dict[str, Metric]
     notes: list[str] = field(default_factory=list)  # sentences for the reader: what was dropped or guessed
     details: dict[str, Any] = field(default_factory=dict)  # JSON for the run's page
 

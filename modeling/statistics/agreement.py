@@ -37,7 +37,7 @@ class Ratings:
         classes: ArrayLike,
         conversations: ArrayLike,
         utterances: ArrayLike | None = None,
-    ) -> "Ratings":
+    ) -> Ratings:
         """From parallel sequences. Without `utterances`, each item is one."""
         item = np.unique(items, return_inverse=True)[1]
         rater_names, rater = np.unique(raters, return_inverse=True)
@@ -47,11 +47,11 @@ class Ratings:
         ratings = cls(item, rater, choice, np.asarray(conversations), utterance, *names)
         return ratings.where(np.lexsort((rater, item)))
 
-    def where(self, keep: np.ndarray) -> "Ratings":
+    def where(self, keep: np.ndarray) -> Ratings:
         columns = ("item", "rater", "choice", "conversation", "utterance")
         return replace(self, **{name: getattr(self, name)[keep] for name in columns})
 
-    def recoded(self, names: dict[Any, Any]) -> "Ratings":
+    def recoded(self, names: dict[Any, Any]) -> Ratings:
         """With classes renamed, merged and ordered as in `names`. One left out becomes a missing rating."""
         classes = list(dict.fromkeys(names.values()))
         codes = np.array([classes.index(names[name]) if name in names else -1 for name in self.classes], int)

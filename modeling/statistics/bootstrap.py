@@ -23,7 +23,7 @@ class Units:
     note: str = ""
 
     @classmethod
-    def of(cls, conversations: ArrayLike, utterances: ArrayLike) -> "Units":
+    def of(cls, conversations: ArrayLike, utterances: ArrayLike) -> Units:
         """Conversations, or utterances when those are too few. Both ids are unique across the data."""
         ids, index = np.unique(conversations, return_inverse=True)
         if len(ids) >= FEWEST_CONVERSATIONS:

@@ -94,7 +94,7 @@ class _Sample:
         n = len(self.seeds)
         return self.values.std(ddof=1) / np.sqrt(n) * rng.standard_t(n - 1, RESAMPLES) if n > 1 else 0.0
 
-    def less(self, other: "_Sample") -> Difference:
+    def less(self, other: _Sample) -> Difference:
         value, n = float(self.values.mean() - other.values.mean()), self.seeds[0].figure.n
         sizes = self.sums[..., 1].mean(axis=1) + other.sums[..., 1].mean(axis=1)
         if np.count_nonzero(sizes) < 2:

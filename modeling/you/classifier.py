@@ -80,7 +80,7 @@ class Classifier:
         (folder / "classifier.json").write_bytes(msgspec.json.encode(stored))
 
     @classmethod
-    def load(cls, folder: Path | str) -> "Classifier":
+    def load(cls, folder: Path | str) -> Classifier:
         try:
             stored = msgspec.json.decode(Path(folder, "classifier.json").read_bytes())
             if stored["version"] > VERSION:
@@ -100,7 +100,7 @@ def likeliest(
     examples: Sequence[Example], probabilities: np.ndarray, classes: list[str]
 ) -> Iterator[Prediction]:
     labels = [classes[index] for index in probabilities.argmax(axis=1)]
-    return map(Prediction, examples, labels, probabilities.max(axis=1).tolist())
+    return map(Prediction, examples, labels, probabilities.max(axis=1).tolist(), strict=True)
 
 
 def machine_names(examples: Sequence[Example], tagsets: Sequence[str]) -> list[str]:

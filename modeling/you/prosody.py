@@ -19,7 +19,7 @@ def available() -> bool:
     return find_spec("parselmouth") is not None
 
 
-def measure(recording: "SoundFile", turn: Turn) -> list[Prosody | None]:
+def measure(recording: SoundFile, turn: Turn) -> list[Prosody | None]:
     """For each mention of the turn; None where it has no times within the recording, which is mono."""
     import parselmouth
     from parselmouth.praat import call

@@ -22,7 +22,7 @@ class Points:
     def __len__(self) -> int:
         return len(self.dense)
 
-    def __getitem__(self, rows: np.ndarray | slice) -> "Points":
+    def __getitem__(self, rows: np.ndarray | slice) -> Points:
         return Points(self.sparse[rows], self.dense[rows])
 
     @cached_property
@@ -39,7 +39,7 @@ class Points:
         centre = np.concatenate([self.sparse.mean(axis=0), self.dense.mean(axis=0)])
         return float(self.squares.mean() - centre @ centre)
 
-    def kernel(self, others: "Points", gamma: float) -> np.ndarray:
+    def kernel(self, others: Points, gamma: float) -> np.ndarray:
         """The RBF kernel exp(-gamma |x - y|²): [others, self]."""
         common, common_part, rare_part = self._columns
         values = (others.sparse[:, ~common] @ rare_part).toarray()
@@ -61,7 +61,7 @@ class Space:
     centres: dict[str, np.ndarray]  # of the blocks of numbers
 
     @classmethod
-    def fit(cls, features: Features, rows: np.ndarray, weights: Weights) -> "Space":
+    def fit(cls, features: Features, rows: np.ndarray, weights: Weights) -> Space:
         vocabularies, scales, centres = {}, {}, {}
         for block, weight in weights.items():
             if block in features.names:

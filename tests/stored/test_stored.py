@@ -32,7 +32,7 @@ def same_or_more(now, then):
     if isinstance(then, dict):
         return all(key in now and same_or_more(now[key], value) for key, value in then.items())
     if isinstance(then, list):
-        return len(now) == len(then) and all(map(same_or_more, now, then))
+        return len(now) == len(then) and all(map(same_or_more, now, then, strict=True))
     return now == (pytest.approx(then, abs=0.05) if isinstance(then, float) else then)
 
 

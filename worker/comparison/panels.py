@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Panel:
     groups: list[Group]
     reference: Group
-    standings: "dict[str, list[Standing | None]]"  # metric → one for each group; None if not measured
+    standings: dict[str, list[Standing | None]]  # metric → one for each group; None if not measured
     why_apart: str  # from the first panel
 
     @property
@@ -81,7 +81,7 @@ def _anchor(groups: Sequence[Group], reference: Group, metric: str) -> Group:
 
 def _standings(
     groups: list[Group], reference: Group, metric: str, whole: dict[int, Score]
-) -> "list[Standing | None]":
+) -> list[Standing | None]:
     from modeling.statistics.comparison import Standing, compare, untested
 
     anchor = _anchor(groups, reference, metric)

@@ -22,7 +22,7 @@ class Kind:
     queue: str  # "short" or "training"
     # Does the work, and either returns the result or stores it with `attempt.commit()`. After a crash
     # it is called again, and must cope with what the earlier attempt left.
-    run: "Callable[[Attempt], dict[str, Any] | None]"
+    run: Callable[[Attempt], dict[str, Any] | None]
     # Removes all but the committed result once the job has ended, in whatever state. May be repeated.
     clean_up: Callable[[Job], None] = lambda job: None
     # The page that shows the result of a job that succeeded, or "" if there is none.

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from worker.attempt import Attempt
 
 
-def attach(attempt: "Attempt") -> None:
+def attach(attempt: Attempt) -> None:
     folder, files = storage.local_folder(attempt.job.upload), attempt.params["files"]
     attachments = []
     for number, (name, pk) in enumerate(files):

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from worker.attempt import Attempt
 
 
-def _run(attempt: "Attempt") -> dict[str, Any]:
+def _run(attempt: Attempt) -> dict[str, Any]:
     name = attempt.params["name"]
     audio.delete_files(attempt.params["corpus"])
     with locks.lock(name, waiting=lambda: attempt.progress(0, "Waiting for an import to stop")):

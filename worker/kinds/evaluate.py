@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from worker.attempt import Attempt
 
 
-def evaluate(attempt: "Attempt") -> None:
+def evaluate(attempt: Attempt) -> None:
     split, scorer = attempt.params["split"], attempt.params["scorer"]
     chosen = _still_there(attempt.params["runs"])
     snapshot = snapshot_for(attempt, chosen[0].definition)

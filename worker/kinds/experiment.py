@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from worker.attempt import Attempt, Child
 
 
-def experiment(attempt: "Attempt") -> dict[str, Any] | None:
+def experiment(attempt: Attempt) -> dict[str, Any] | None:
     done = list(attempt.job.children.defer("log", "points"))
     if trained := [job for job in done if job.kind == TRAIN.name]:
         return _result(trained)
@@ -45,7 +45,7 @@ def experiment(attempt: "Attempt") -> dict[str, Any] | None:
     return None
 
 
-def _next_jobs(entry: dict[str, Any], params: dict[str, Any], done: list[Job]) -> "list[Child]":
+def _next_jobs(entry: dict[str, Any], params: dict[str, Any], done: list[Job]) -> list[Child]:
     from worker.attempt import Child
 
     title, settings, seeds = get_model(entry["model"]).title, entry["settings"], entry["seeds"]

@@ -22,7 +22,7 @@ def order(actor: Actor, publisher: str, name: str) -> tuple[Actor, Kind, Corpus 
     return actor, FETCH, check_target(actor, name), {"publisher": publisher, "name": name}, title
 
 
-def _run(attempt: "Attempt") -> None:
+def _run(attempt: Attempt) -> None:
     publisher = publisher_named(attempt.params["publisher"])
     source = download(publisher, attempt.scratch, stage(attempt.progress, 0, 0.3))
     import_for(attempt, [source], Reading(publisher.format), stage(attempt.progress, 0.3, 1))

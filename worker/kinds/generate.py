@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from worker.attempt import Attempt
 
 
-def _run(attempt: "Attempt") -> None:
+def _run(attempt: Attempt) -> None:
     from worker.replying import write_replies
 
     write_replies(attempt)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from worker.attempt import Attempt
 
 
-def _run(attempt: "Attempt") -> None:
+def _run(attempt: Attempt) -> None:
     params, folder = attempt.params, storage.local_folder(attempt.job.upload)
     paths = [folder / str(number) for number in range(len(params["files"]))]
     sources = [
@@ -32,7 +32,7 @@ def _run(attempt: "Attempt") -> None:
     import_for(attempt, sources, reading, attempt.progress)
 
 
-def import_for(attempt: "Attempt", sources: Sequence[Source], reading: Reading, progress: Progress) -> None:
+def import_for(attempt: Attempt, sources: Sequence[Source], reading: Reading, progress: Progress) -> None:
     """The import is revealed in the transaction that ends the job, so it is never cancelled and yet there."""
     name = attempt.params["name"]
 

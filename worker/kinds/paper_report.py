@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from worker.attempt import Attempt
 
 
-def write(attempt: "Attempt") -> None:
+def write(attempt: Attempt) -> None:
     from modeling.you.report import report
 
     other = Corpus.objects.filter(pk=attempt.params["other"]).first()

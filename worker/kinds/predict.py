@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from worker.attempt import Attempt
 
 
-def predict(attempt: "Attempt") -> None:
+def predict(attempt: Attempt) -> None:
     from modeling.you.classifier import Classifier
 
     corpus, run = attempt.corpus, Run.objects.filter(pk=attempt.params["run"]).first()

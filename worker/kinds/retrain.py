@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 POOL = 20_000
 
 
-def retrain(attempt: "Attempt") -> dict[str, Any] | None:
+def retrain(attempt: Attempt) -> dict[str, Any] | None:
     from modeling.you.uncertainty import judge
 
     corpus = attempt.corpus

@@ -1,7 +1,7 @@
 """Training one model. A `train` job ends in a run; a grid's `trial` keeps only its dev perplexity."""
 
 import platform
-from importlib.metadata import version
+from importlib.metadata import distributions
 from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
@@ -21,13 +21,14 @@ if TYPE_CHECKING:
 LIBRARIES = ("deixis", "torch", "numpy", "gensim", "scikit-learn", "transformers", "nltk")
 
 
-def train(attempt: "Attempt") -> None:
+def train(attempt: Attempt) -> None:
     job, params = attempt.job, attempt.params
     snapshot, outcome = _fit(attempt)
     attempt.progress(1, "Storing the model")
     if get_model(params["model"]).family == "conversation":
         held_out.set_test_aside(snapshot, params["settings"])
-    versions = {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+    installed = {name: found.version for name in LIBRARIES for found in distributions(name=name)}
+    versions = {"python": platform.python_version()} | installed
     facts = {key: params[key] for key in ("model", "settings", "seed")} | {"versions": versions}
     figures = {name: metric.figure.as_dict() for name, metric in outcome.metrics.items()}
     description = facts | {"snapshot": snapshot.digest, "metrics": figures}
@@ -50,14 +51,14 @@ def train(attempt: "Attempt") -> None:
         result.update(run=run.pk, summary=f"{run.title} is trained.")
 
 
-def trial(attempt: "Attempt") -> dict[str, Any]:
+def trial(attempt: Attempt) -> dict[str, Any]:
     figure = _fit(attempt)[1].metrics["dev_perplexity"].figure
     if figure.value is None:
         raise InputError(f"There is no dev perplexity to choose by. {figure.reason}")
     return {"dev_perplexity": figure.value, "summary": f"Dev perplexity is {figure.value:,.1f}."}
 
 
-def _fit(attempt: "Attempt") -> tuple[Snapshot, Outcome]:
+def _fit(attempt: Attempt) -> tuple[Snapshot, Outcome]:
     model = get_model(attempt.params["model"])
     snapshot = snapshot_for(attempt, model)
     # A job that is taken up again may find a changed corpus, where its old checkpoint does not belong.

@@ -59,7 +59,7 @@ class Run(models.Model):
         return timedelta(seconds=self.seconds)
 
     @cached_property
-    def evaluation(self) -> "Evaluation":
+    def evaluation(self) -> Evaluation:
         return self.evaluations.get(from_training=True)
 
 
@@ -110,7 +110,7 @@ class Score(models.Model):
         return Figure(self.value, self.low, self.high, self.n, self.reason, self.note)
 
     @property
-    def metric(self) -> "Metric":
+    def metric(self) -> Metric:
         import numpy as np
 
         from modeling.statistics.metric import Metric

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from types import SimpleNamespace
 
 import numpy as np
@@ -160,6 +161,13 @@ def test_tokens_and_topics_are_cached_and_a_damaged_cache_is_rebuilt(tmp_path, m
     monkeypatch.delattr(lda, "fit_lda")
     monkeypatch.delattr(Vocabulary, "build")
     assert run("cached") == first
+
+
+def test_without_gensim_only_topic_models_are_refused_and_told_what_to_run(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    assert value(train(tmp_path, "r-conv", CHATS[:30], ranking=False, epochs=1)) > 1
+    with pytest.raises(InputError, match=r"python -m modeling\.install_gensim"):
+        train(tmp_path, "lda-conv", CHATS[:30])
 
 
 def test_the_papers_recipe_and_float32_both_learn(tmp_path, monkeypatch):
