@@ -30,7 +30,7 @@ def main() -> None:
         shutil.unpack_archive(f"{source}.tar.gz", folder)
         with ZipFile(next(Path(folder).glob("*.whl"))) as wheel:
             wheel.extractall(source, [name for name in wheel.namelist() if name.endswith((".c", ".cpp"))])
-        pip("install", source)
+        pip("install", "--no-deps", source)  # they are among those of Deixis
 
 
 if __name__ == "__main__":

@@ -94,7 +94,7 @@ def in_batches(order: np.ndarray, sizes: np.ndarray) -> list[np.ndarray]:
 
 def pad(documents: list[tuple[np.ndarray, np.ndarray]]) -> tuple[Tensor, Tensor]:
     """Documents as words [U] with T rows of counts [T, U] -> words [B, U] and counts [B, T, U]."""
-    rows, columns = np.max([counts.shape for _, counts in documents], axis=0).tolist()
+    rows, columns = (max(counts.shape[axis] for _, counts in documents) for axis in (0, 1))
     all_words = np.zeros((len(documents), columns), np.int64)
     all_counts = np.zeros((len(documents), rows, columns), np.float32)
     for index, (words, counts) in enumerate(documents):

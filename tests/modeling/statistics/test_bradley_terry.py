@@ -18,7 +18,7 @@ def test_strengths_are_those_of_a_logistic_regression(wins):
     np.fill_diagonal(wins, 0)
     winners, losers = np.nonzero(1 - np.eye(len(wins)))
     leads, weights = np.eye(len(wins))[winners] - np.eye(len(wins))[losers], wins[winners, losers] + 0.1
-    regression = LogisticRegression(C=1e9, fit_intercept=False, solver="newton-cg", tol=1e-10)
+    regression = LogisticRegression(alpha=1e-9, fit_intercept=False, solver="newton-cg", tol=1e-10)
     regression.fit([*leads, *-leads], [1] * len(leads) + [0] * len(leads), [*weights, *weights])
     [expected] = regression.coef_
     assert fit(wins) == pytest.approx(expected - expected.mean(), abs=1e-3)
