@@ -2,7 +2,6 @@
 
 import argparse
 import subprocess
-import venv
 
 from benchmarks.peers.doccano import Doccano
 from benchmarks.peers.label_studio import LabelStudio
@@ -11,11 +10,13 @@ from benchmarks.peers.potato import Potato
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.peers", description=__doc__)
 parser.add_argument("--quick", action="store_true", help="stores for the benchmarks' --quick runs")
-count = 1000 if parser.parse_args().quick else 100_000
+parser.add_argument("--python", default="python3.11", help="for the peers, some of which need an old one")
+options = parser.parse_args()
+count = 1000 if options.quick else 100_000
 
 for peer, sizes in ((LabelStudio, (0, count)), (Potato, (count,)), (Doccano, (count,)), (MLflow, ())):
     if not (peer.programs() / peer.venv).exists():
-        venv.create(peer.programs().parent, with_pip=True)
+        subprocess.run([options.python, "-m", "venv", peer.programs().parent], check=True)
         subprocess.run([peer.programs() / "pip", "install", "--quiet", *peer.requirements], check=True)
     for size in sizes:
         peer.store(size)
