@@ -43,7 +43,8 @@ def label(*names: str) -> None:
     for name in (LEAD, "colleague", *names):
         user, _ = User.objects.get_or_create(username=name, is_superuser=name == LEAD)
         Membership.objects.get_or_create(corpus=corpus, user=user, role="adjudicator")
-        rows = list(given.exclude(mention__labels__annotator__user=user).values_list("mention", "sense"))
+        done = set(Label.objects.filter(annotator__user=user).values_list("mention", flat=True))
+        rows = [row for row in given.values_list("mention", "sense") if row[0] not in done]
         start, pace = timezone.now() - timedelta(days=30), timedelta(seconds=5)
         judgements = [
             Judgement(mention, mostly(sense, pick), unsure=pick.random() < 0.02, time=start + number * pace)
