@@ -1,7 +1,7 @@
 """Training one model. A `train` job ends in a run; a grid's `trial` keeps only its dev perplexity."""
 
 import platform
-from importlib.metadata import distributions
+from importlib.metadata import distributions, version
 from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
@@ -27,7 +27,7 @@ def train(attempt: Attempt) -> None:
     attempt.progress(1, "Storing the model")
     if get_model(params["model"]).family == "conversation":
         held_out.set_test_aside(snapshot, params["settings"])
-    installed = {name: found.version for name in LIBRARIES for found in distributions(name=name)}
+    installed = {name: version(name) for name in LIBRARIES if any(distributions(name=name))}
     versions = {"python": platform.python_version()} | installed
     facts = {key: params[key] for key in ("model", "settings", "seed")} | {"versions": versions}
     figures = {name: metric.figure.as_dict() for name, metric in outcome.metrics.items()}
