@@ -79,14 +79,14 @@ def load_encoder(name: str) -> Encoder:
 
 
 def _read(name: str) -> Encoder:
-    import torch
     import transformers
+
+    from modeling.processor import quickest_precision
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     safely = {"local_files_only": True, "trust_remote_code": False}
-    # Without these instructions bfloat16 is emulated, and slower than float32.
-    dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    dtype = quickest_precision()
     network = transformers.AutoModel.from_pretrained(name, use_safetensors=True, dtype=dtype, **safely)
     tokenizer = transformers.AutoTokenizer.from_pretrained(name, **safely)
     if network.config.is_encoder_decoder or len(tokenizer) <= len(tokenizer.all_special_tokens):

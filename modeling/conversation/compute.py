@@ -7,6 +7,8 @@ from contextlib import contextmanager
 import torch
 from torch import Tensor
 
+from modeling.processor import quickest_precision
+
 Mapper = Callable[..., Iterator]
 
 
@@ -15,12 +17,10 @@ def best_device() -> torch.device:
 
 
 def training_precision(device: torch.device) -> torch.dtype:
-    """bfloat16 where the hardware multiplies it natively. Weights and evaluation stay in float32."""
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
+    """bfloat16 where the hardware is quicker in it. Weights and evaluation stay in float32."""
+    if device.type == "cpu":
+        return quickest_precision()
+    return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
 
 
 @contextmanager
