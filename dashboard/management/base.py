@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import sys
 import threading
@@ -14,6 +15,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.serializers.json import DjangoJSONEncoder
 
 from dashboard import installation
+from dashboard.management.columns import aligned
 from modeling.errors import InputError
 from modeling.progress import Progress
 
@@ -69,15 +71,8 @@ class DeixisCommand(BaseCommand):
             self.show(result)
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        from rich import box
-        from rich.console import Console
-        from rich.table import Table
-        from rich.text import Text
-
-        table = Table(*header, box=box.SIMPLE_HEAD, show_edge=False)
-        for row in rows:
-            table.add_row(*(Text(str(cell)) for cell in row))
-        Console(file=self.stdout._out, width=None if self.stdout.isatty() else 200).print(table)
+        width = shutil.get_terminal_size().columns if self.stdout.isatty() else 200
+        self.stdout.write("\n".join(aligned(header, rows, width)))
 
     @contextmanager
     def progress(self) -> Iterator[Progress]:

@@ -5,10 +5,10 @@ from django.core.management.base import CommandParser
 from annotation.access import corpus_named
 from annotation.agreement import SCOPES, Report
 from dashboard import agreement, tables
-from dashboard.management.base import DeixisCommand
+from dashboard.management.tabular import TableCommand
 
 
-class Command(DeixisCommand):
+class Command(TableCommand):
     help = "Report how far a corpus's annotators agree."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -38,10 +38,7 @@ class Command(DeixisCommand):
             self.stdout.write(f"Agreement is undefined. {result.overall.observed.reason}")
             return
         for name in agreement.TABLES:
-            table = agreement.table(result, name)
-            self.stdout.write(table.title)
-            self.table(table.header, ([tables.text_of(cell) for cell in row] for row in table.rows))
-            self.stdout.write(f"{table.note}\n\n")
+            self.show_table(agreement.table(result, name))
         if len(result.pairs) == 1:
             pair, classes = result.pairs[0], result.ratings.classes
             self.stdout.write("Confusion matrix: {} in rows, {} in columns".format(*pair.raters))
