@@ -1,10 +1,16 @@
 """Training the classifier that orders the labelling queue and makes its suggestions."""
 
+import random
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
+from django.db.models import Count
+from django.db.models.lookups import LessThan
+
 from annotation import predictions, stored
-from annotation.models import PredictionSet
-from annotation.plans import plan_of, planned
+from annotation.models import Corpus, PredictionSet
+from annotation.places import filled
+from annotation.plans import people_wanted, plan_of, planned
 from modeling.errors import InputError
 from worker import prediction_sets
 from worker.kinds import Kind
@@ -13,20 +19,20 @@ from worker.models import Job
 if TYPE_CHECKING:
     from worker.attempt import Attempt
 
-# The next so many unlabelled mentions are judged, which keeps the job to seconds on any corpus.
-POOL = 20_000
+# These keep the job to seconds on any corpus.
+LESSON = 4_000  # gold labels to learn from
+POOL = 10_000  # mentions to judge: the next without gold, and as many that want another person's label
 
 
 def retrain(attempt: Attempt) -> dict[str, Any] | None:
     from modeling.you.uncertainty import judge
 
-    corpus = attempt.corpus
-    with_gold = corpus.mentions.exclude(gold="").values("conversation")
-    waiting = planned(plan_of(corpus)).filter(gold="").order_by("pk").values("conversation")[:POOL]
-    labelled = list(stored.conversations(corpus, corpus.conversations.filter(pk__in=with_gold)))
-    others = stored.conversations(
-        corpus, corpus.conversations.filter(pk__in=waiting).exclude(pk__in=with_gold)
-    )
+    corpus, plan, lesson = attempt.corpus, plan_of(attempt.corpus), _lesson(attempt.corpus)
+    mentions = planned(plan).order_by("pk").values_list("conversation", flat=True)
+    begun = mentions.exclude(gold="").filter(LessThan(filled(plan), people_wanted(plan)))
+    waiting = {*mentions.filter(gold="")[:POOL], *begun[:POOL]} - lesson
+    labelled = list(stored.conversations(corpus, corpus.conversations.filter(pk__in=lesson)))
+    others = stored.conversations(corpus, corpus.conversations.filter(pk__in=waiting))
     attempt.progress(0.1, "Training and judging mentions")
     try:
         judged = judge(labelled, others)
@@ -39,6 +45,14 @@ def retrain(attempt: Attempt) -> dict[str, Any] | None:
         predictions.reveal(target)
         result["summary"] = f"{sum(target.counts.values()):,} mentions were judged."
     return None
+
+
+def _lesson(corpus: Corpus) -> set[int]:
+    """The conversations that have gold, or a random part of them that has enough."""
+    counts = sorted(corpus.mentions.exclude(gold="").values_list("conversation").annotate(Count("pk")))
+    random.Random(0).shuffle(counts)
+    before = accumulate((count for _, count in counts), initial=0)
+    return {pk for (pk, _), total in zip(counts, before, strict=False) if total < LESSON}
 
 
 def _clean_up(job: Job) -> None:
