@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
-from django.db import connection, models, transaction
+from django.db import connection, connections, models, transaction
 from django.db.models import F
 from django.db.models.deletion import get_candidate_relations_to_delete
 from django.db.models.expressions import CombinedExpression
@@ -49,8 +49,11 @@ def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
         return sorted(row[0] for row in cursor.fetchall())
 
 
-def insert(model: type[models.Model], names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:
+def insert(
+    model: type[models.Model], names: Sequence[str], rows: Sequence[tuple[Any, ...]], using: str = "default"
+) -> None:
     """Values are as the database takes them: JSON and times as text. Other fields get their defaults."""
+    connection = connections[using]
     fields = {field.name: field for field in model._meta.concrete_fields}
     others = [field for name, field in fields.items() if name not in names and not field.primary_key]
     if defaults := tuple(field.get_db_prep_save(field.get_default(), connection) for field in others):

@@ -31,12 +31,7 @@ def dump(path: Path) -> None:
     with _opened(path) as file, transaction.atomic(FILE), transaction.atomic():
         with connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        for model in _kept_models():
-            fields = model._meta.concrete_fields
-            columns = ", ".join(file.ops.quote_name(field.column) for field in fields)
-            insert = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join('?' * len(fields))})"
-            for rows in _chunks(model, DEFAULT_DB_ALIAS, lambda f, value: f.get_db_prep_save(value, file)):
-                file.connection.executemany(insert, rows)
+        _copy(DEFAULT_DB_ALIAS, FILE, lambda field, value: field.get_db_prep_save(value, file))
 
 
 @contextmanager
@@ -51,9 +46,7 @@ def loading(path: Path) -> Iterator[None]:
             file.connection.backup(connection.connection)
             return
         with transaction.atomic(), connection.cursor() as cursor:
-            for model in _kept_models():
-                for rows in _chunks(model, FILE, _as_text):
-                    bulk.insert(model, [field.name for field in model._meta.concrete_fields], rows)
+            _copy(FILE, DEFAULT_DB_ALIAS, _as_text)
             for statement in connection.ops.sequence_reset_sql(no_style(), _kept_models()):
                 cursor.execute(statement)
             cursor.execute("ANALYZE")
@@ -88,6 +81,12 @@ def _kept_models() -> list[type[models.Model]]:
         m for m in apps.get_models(include_auto_created=True) if m._meta.app_label in installation.OUR_APPS
     ]
     return [User, *(model for model in ours if model._meta.managed and model is not Worker)]
+
+
+def _copy(source: str, target: str, convert: Callable[[Any, Any], Any]) -> None:
+    for model in _kept_models():
+        for rows in _chunks(model, source, convert):
+            bulk.insert(model, [field.name for field in model._meta.concrete_fields], rows, target)
 
 
 def _chunks(model: Any, alias: str, convert: Callable[[Any, Any], Any]) -> Iterator[list[tuple[Any, ...]]]:
