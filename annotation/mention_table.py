@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import batched
 from typing import Any
 
 from annotation import search
@@ -11,7 +12,7 @@ from annotation.formats.columns import LABEL_PREFIX
 from annotation.models import Mention, PredictionSet, Utterance
 from annotation.predictions import with_predictions
 
-_CHUNK = 2000
+_FIRST, _CHUNK = 100, 2000
 _AROUND = (
     *("conversation", "conversation__key", "conversation__split", "conversation__group"),
     *("utterance__position", "utterance__speaker", "utterance__role", "utterance__act", "utterance__text"),
@@ -51,7 +52,7 @@ def lines(sight: Sight, ids: Sequence[int], predictions: PredictionSet | None) -
 class Table:
     def __init__(self, sight: Sight, filters: search.Filters) -> None:
         self.sight = sight
-        self.ids = list(search.mentions(sight, filters).values_list("pk", flat=True))
+        self.ids = search.mentions(sight, filters).values_list("pk", flat=True)
         self.predictions = search.prediction_set(sight, filters)
         self.names = [annotator.name for annotator in sight.annotators()]
 
@@ -59,10 +60,16 @@ class Table:
         """The header, and then the rows, some thousands at a time."""
         judged = ["gold"] * (not self.sight.blind) + ["predicted", "confidence"] * bool(self.predictions)
         yield [[*HEADER, *judged, *(LABEL_PREFIX + name for name in self.names)]]
-        for start in range(0, len(self.ids), _CHUNK):
-            chunk = lines(self.sight, self.ids[start : start + _CHUNK], self.predictions)
+        for ids in self._chunks():
+            chunk = lines(self.sight, ids, self.predictions)
             said = _surroundings(chunk)
             yield [self._row(line, said[line.conversation], len(judged)) for line in chunk]
+
+    def _chunks(self) -> Iterator[Sequence[int]]:
+        """The first is small, and goes out before all the rest have been found."""
+        yield (first := list(self.ids[:_FIRST]))
+        if len(first) == _FIRST:
+            yield from batched((pk for pk in self.ids if pk > first[-1]), _CHUNK, strict=False)
 
     def _row(self, line: Line, said: dict[int, str], judged: int) -> Sequence[Any]:
         one = line.mention
