@@ -10,7 +10,7 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from dashboard.figures import number, written
+from dashboard.figures import digits, number, written
 from modeling.errors import InputError
 from modeling.statistics.figure import Figure
 
@@ -118,7 +118,7 @@ def _latex_lines(row: Sequence[Cell]) -> Iterator[str]:
     """Intervals go in small type beneath their values, so that the table fits a page."""
 
     def value(cell: Cell) -> str:
-        text = number(cell.value) if isinstance(cell, Figure) else text_of(cell)
+        text = digits(cell)[0] if isinstance(cell, Figure) else text_of(cell)
         return _escaped(text if isinstance(cell, str) else text.replace("-", "−"), _latex)
 
     def interval(cell: Cell) -> str:

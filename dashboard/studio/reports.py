@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from dashboard.figures import MeanCount
 from dashboard.tables import Cell, Table
 from modeling.errors import InputError
 from modeling.statistics.figure import Figure
@@ -99,7 +100,7 @@ def _table(title: str, rows: list[dict], measures: dict[str, str], note: str = "
         [
             row["source"],
             *[row["role"].capitalize()] * with_role,
-            *(Figure(**row["figures"][m]) for m in measures),
+            *((MeanCount if m == "length" else Figure)(**row["figures"][m]) for m in measures),
         ]
         for row in rows
     ]

@@ -18,7 +18,10 @@ register.filter("number", figures.number)
 
 @register.inclusion_tag("partials/figure.html")
 def figure(value: Figure | Mapping[str, Any] | None) -> dict[str, Any]:
-    return {"figure": value}
+    if not value:
+        return {"figure": None}
+    shown = value if isinstance(value, Figure) else Figure(**value)
+    return {"figure": shown, "digits": figures.digits(shown)}
 
 
 @register.inclusion_tag("partials/chart.html")
