@@ -25,6 +25,10 @@ def _advanced(title: str, description: str, low: float | None = None, high: floa
 EmbeddingSize = Annotated[int, _basic("Embedding size (K)", "Length of a word's vector.", 2, 1024)]
 HiddenSize = Annotated[int, _basic("Hidden size (H)", "Length of the LSTM's state.", 2, 1024)]
 Dropout = Annotated[float, _advanced("Dropout", "Share of the LSTM's inputs and outputs left out.", 0, 0.9)]
+BatchTokens = Annotated[int, _advanced("Tokens per batch", "A small corpus gets smaller batches.", 64, 8192)]
+Patience = Annotated[
+    int, _advanced("Patience", "Epochs without a better dev perplexity before stopping.", 1, 200)
+]
 
 
 class ConversationSettings(Settings, frozen=True, kw_only=True):
@@ -63,12 +67,8 @@ class ConversationSettings(Settings, frozen=True, kw_only=True):
         float, _advanced("Word learning rate", "Of Adagrad, for the word tables.", 0.00001, 10)
     ] = 0.25
     dropout: Dropout = 0.2
-    batch_tokens: Annotated[
-        int, _advanced("Tokens per batch", "A small corpus gets smaller batches.", 64, 8192)
-    ] = 3072
-    patience: Annotated[
-        int, _advanced("Patience", "Epochs without a better dev perplexity before stopping.", 1, 200)
-    ] = 2
+    batch_tokens: BatchTokens = 3072
+    patience: Patience = 2
     ranking: Annotated[bool, _advanced("Measure Recall@K", "Turn off when only perplexity matters.")] = True
     encoder: Annotated[
         str,
@@ -94,7 +94,9 @@ class TopicSettings(ConversationSettings, frozen=True, kw_only=True):
 class CopySettings(ConversationSettings, frozen=True, kw_only=True):
     embedding_size: EmbeddingSize = 128
     hidden_size: HiddenSize = 256
-    dropout: Dropout = 0.25
+    dropout: Dropout = 0.15
+    batch_tokens: BatchTokens = 2048
+    patience: Patience = 1
 
     def network(self, words: int, roles: int) -> Network:
         from modeling.conversation.copying import CopyNetwork
