@@ -1,6 +1,8 @@
 """The `deixis` command. Django's own commands still run, but are not listed."""
 
+import atexit
 import difflib
+import gc
 import os
 import sys
 from pathlib import Path
@@ -16,6 +18,9 @@ from modeling.errors import InputError
 
 
 def main() -> None:
+    # Looking for garbage among the modules, while they load and again at exit, is a quarter of a command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     os.environ["DJANGO_SETTINGS_MODULE"] = "dashboard.settings"
     arguments = sys.argv[1:]
     if arguments in (["--version"], ["version"]):
