@@ -13,6 +13,7 @@ Mapper = Callable[..., Iterator]
 
 
 def best_device() -> torch.device:
+    torch.backends.cudnn.allow_tf32 = False  # or a GPU's LSTM rounds float32 to ten bits
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
