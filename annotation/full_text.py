@@ -14,6 +14,7 @@ from annotation.models import Utterance
 _TERM = re.compile(r'["“”]([^"“”]+)["“”](\*?)|([^\s"“”]+)')
 _WORD = re.compile(r"[^\W_]+")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u9fff]")  # scripts in which the index cannot tell words apart
+_GLANCE = "strpos(lower(text), lower(%s)) <> 0"  # unlike LIKE, it leaves the planner's estimates alone
 
 
 class Term(NamedTuple):
@@ -62,9 +63,11 @@ def narrow(rows: QuerySet, query: str, ids: tuple[int, int]) -> QuerySet:
     match = " & ".join(
         " <-> ".join(f"'{word}'" for word in term.words) + ":*" * term.prefix for term in indexed
     )
+    # Reading in order, PostgreSQL splits each text into words anew. A glance first spares most of that.
+    glances = [max(term.words, key=len) for term in indexed]
     condition: dict[str, Any] = {
-        "where": ["annotation_words(text) @@ to_tsquery('simple', %s)"],
-        "params": [match],
+        "where": ["annotation_words(text) @@ to_tsquery('simple', %s)", *[_GLANCE] * len(glances)],
+        "params": [match, *glances],
     }
     if whole:
         return rows.extra(**condition)

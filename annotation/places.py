@@ -2,8 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, F, Func, IntegerField, Min, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Least
+from django.db.models import Count, Exists, F, Func, IntegerField, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Least
 from django.db.models.lookups import LessThan
 from django.utils import timezone
 
@@ -12,6 +12,9 @@ from annotation.models import Annotator, Assignment, Bookmark, Label, Mention, P
 from annotation.plans import people_wanted, planned, sizes
 
 LEASE = timedelta(minutes=10)
+# 0 for a label given here. A test for null would be led by the index of batches, on PostgreSQL even once for
+# each mention: just after an import, it takes such labels to be rare.
+_SOURCE = Coalesce("batch", 0, output_field=IntegerField())
 
 
 def lease_end() -> datetime:
@@ -27,9 +30,15 @@ def filled(plan: Plan) -> Subquery:
     """For a query on mentions: how many of the places labels fill."""
     if plan.imported == Plan.Imported.COUNT:
         return _count(labels_here().filter(adjudication=False))
-    return _count(
-        Label._base_manager.filter(mention=OuterRef("pk"), current=True, adjudication=False, batch=None)
-    )
+    labels = Label._base_manager.alias(source=_SOURCE)
+    return _count(labels.filter(mention=OuterRef("pk"), current=True, adjudication=False, source=0))
+
+
+def given(plan: Plan) -> QuerySet:
+    """Each `mention` where labels fill places, planned or not, with how many are `given` and `wanted`."""
+    labels = current_labels(plan.corpus)
+    labels = labels if plan.imported == Plan.Imported.COUNT else labels.alias(source=_SOURCE).filter(source=0)
+    return labels.values("mention").annotate(given=Count("*"), wanted=people_wanted(plan, "mention_id"))
 
 
 def new_to(annotator: Annotator, mentions: QuerySet[Mention]) -> QuerySet[Mention]:
@@ -43,15 +52,21 @@ def open_to(annotator: Annotator, plan: Plan, now: datetime) -> QuerySet[Mention
 
 def count_open_to(annotator: Annotator, plan: Plan) -> int:
     """As `open_to(…).count()`, but it looks only at the mentions that somebody has labelled or been dealt."""
-    now, dealt = timezone.now(), Assignment.objects.filter(annotator=annotator).values("mention")
-    touched = dealt.union(
-        _held(now).filter(annotator__corpus=plan.corpus).values("mention"),
-        current_labels(plan.corpus).values("mention"),
-        decisions(plan.corpus).values("mention"),
-        all=True,
+    now, mine = timezone.now(), {"annotator": annotator}
+    held = planned(plan).filter(pk__in=_held(now).filter(annotator__corpus=plan.corpus).values("mention"))
+    closed = (
+        given(plan)
+        .filter(given__gte=F("wanted"))
+        .values("mention")
+        .union(
+            held.exclude(_has_room(plan, now)).values("pk"),
+            Assignment.objects.filter(**mine).values("mention"),
+            current_labels(plan.corpus).filter(**mine).values("mention"),
+            decisions(plan.corpus).filter(**mine).values("mention"),
+            all=True,
+        )
     )
-    closed = planned(plan).filter(~(_new(annotator) & _has_room(plan, now)), pk__in=touched)
-    return sum(sizes(plan).values()) - closed.count()
+    return sum(sizes(plan).values()) - planned(plan).filter(pk__in=closed).count()
 
 
 def release(corpus_id: int, which: Q) -> None:

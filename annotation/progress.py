@@ -14,7 +14,7 @@ from annotation import checks, places
 from annotation.access import Actor, Right, require, rights
 from annotation.gold import current_labels, decisions
 from annotation.models import Annotator, Assignment, Corpus, Label, Plan
-from annotation.plans import people_wanted, plan_of, planned, sizes
+from annotation.plans import plan_of, planned, sizes
 from modeling.dialogue import SENSES
 
 _A_BREAK = timedelta(minutes=2)
@@ -75,9 +75,7 @@ def coverage(actor: Actor, corpus: Corpus) -> dict[str, int]:
     """The planned mentions and their places, and how many of each are done."""
     require(actor, corpus, Right.SEE_LABELS)
     plan = plan_of(corpus)
-    labels = current_labels(corpus).filter(Exists(planned(plan).filter(pk=OuterRef("mention"))))
-    labels = labels if plan.imported == Plan.Imported.COUNT else labels.filter(batch=None)
-    begun = labels.values("mention").annotate(given=Count("*"), wanted=people_wanted(plan, "mention_id"))
+    begun = places.given(plan).filter(Exists(planned(plan).filter(pk=OuterRef("mention"))))
     done = begun.aggregate(
         finished=Count("given", filter=Q(given__gte=F("wanted"))),
         filled=Sum(Least("given", "wanted"), default=0),

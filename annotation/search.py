@@ -9,7 +9,7 @@ from django.db.models import Exists, F, QuerySet
 from annotation import full_text, predictions
 from annotation.browsing import Sight
 from annotation.bulk import unindexed
-from annotation.models import Batch, Corpus, Mention, PredictionSet, Utterance
+from annotation.models import Batch, Corpus, Mention, Prediction, PredictionSet, Utterance
 from annotation.places import labels_here
 from modeling.dialogue import SENSES
 from modeling.errors import InputError
@@ -61,6 +61,11 @@ def mentions(sight: Sight, filters: Filters) -> QuerySet[Mention]:
     rows = _labelled(_spoken_as(rows, sight.corpus, filters, "utterance__"), sight, filters)
     rows = rows if filters.marker is None else rows.filter(marker=filters.marker)
     if chosen := prediction_set(sight, filters):
+        if filters.predicted and chosen.counts.get(filters.predicted, 0) < COUNTED:  # so few lead the query
+            few = Prediction.objects.alias(own=unindexed("set")).filter(
+                own=chosen.pk, label=filters.predicted
+            )
+            rows = rows.filter(pk__in=few.values("mention"))
         asked = {"predicted": filters.predicted, "confidence__gte": filters.min_confidence}
         return predictions.with_predictions(rows, chosen).filter(**_given(asked))
     return rows
