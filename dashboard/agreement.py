@@ -7,6 +7,7 @@ from annotation.agreement import SCOPE_TITLES, Report
 from dashboard.tables import Table
 from modeling.errors import InputError
 from modeling.statistics.agreement import Agreement
+from modeling.statistics.bootstrap import BY_UTTERANCE
 
 TABLES = ("overall", "pairs", "classes")
 _COEFFICIENTS = ("Observed agreement", "Fleiss’s κ", "Krippendorff’s α")
@@ -56,7 +57,8 @@ def _table(report: Report, title: str, header: tuple[str, ...], rows: list[Any])
     for row in rows:
         name = " and ".join(cell for cell in row if isinstance(cell, str))
         remarks[f"Undefined. {row[-1].reason}" if row[-1].reason else row[-1].note].append(name)
-    notes = ["95% bootstrap intervals over conversations; n counts mentions with two or more labels."]
+    units = "" if all(BY_UTTERANCE in row[-1].note for row in rows) else " over conversations"
+    notes = [f"95% bootstrap intervals{units}; n counts mentions with two or more labels."]
     for remark, names in remarks.items():
         if remark:
             notes.append(remark if len(names) == len(rows) else f"{', '.join(names)}: {remark}")

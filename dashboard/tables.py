@@ -136,7 +136,8 @@ def as_latex(table: Table) -> str:
     """Needs the booktabs package."""
     columns = "".join("r" if numeric else "l" for numeric in table.columns_of(int, float, Figure))
     head, *body = (line for row in (table.header, *table.rows) for line in _latex_lines(row))
-    caption = _escaped(f"{table.title}. {table.note}", _latex)
+    title = re.sub(r"^Table \d+\. ", "", table.title)  # LaTeX gives it a number of its own
+    caption = _escaped(f"{title}. {table.note}", _latex)
     tabular = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
     lines = [r"\begin{table}", r"\centering", *tabular, r"\end{tabular}", rf"\caption{{{caption}}}"]
     return "\n".join([*lines, r"\end{table}", ""])

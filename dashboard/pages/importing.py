@@ -100,8 +100,9 @@ def report(request: SignedIn, pk: int, batch_pk: int) -> HttpResponse:
     batch = get_object_or_404(corpus.batches, pk=batch_pk, visible=True)
     found = msgspec.convert(batch.report, Report)
     reasons = [
-        (reason, count, [skip for skip in found.skips if skip.reason == reason])
+        (reason, count, skips, any(skip.line for skip in skips), any(skip.detail for skip in skips))
         for reason, count in found.skipped.items()
+        for skips in [[skip for skip in found.skips if skip.reason == reason]]
     ]
     context = {"corpus": corpus, "batch": batch, "report": found, "reasons": reasons}
     return render(request, "importing/report.html", context)

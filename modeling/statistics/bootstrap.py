@@ -10,6 +10,7 @@ from modeling.statistics.figure import Figure
 
 RESAMPLES = 1000
 FEWEST_CONVERSATIONS = 10
+BY_UTTERANCE = "Utterances were resampled, as there are fewer than ten conversations."
 Z = 1.959964  # 95% of a normal distribution lies within so many standard deviations
 _WEIGHTS_AT_ONCE = 4_000_000
 
@@ -29,7 +30,7 @@ class Units:
         if len(ids) >= FEWEST_CONVERSATIONS:
             return cls(index, len(ids))
         ids, index = np.unique(utterances, return_inverse=True)
-        return cls(index, len(ids), "Utterances were resampled, as there are fewer than ten conversations.")
+        return cls(index, len(ids), BY_UTTERANCE)
 
     def sum(self, values: ArrayLike) -> np.ndarray:
         """[items] -> [units]"""
