@@ -32,10 +32,15 @@ def dense_parameters(network: Network) -> list[Tensor]:
 
 
 class Loss:
-    """Changes nothing, so that several threads can call it at once."""
+    """Changes nothing, so that several threads can call it at once. `rare` words may pass for unknown."""
 
     def __init__(
-        self, network: Network, counts: np.ndarray, settings: ConversationSettings, seed: int
+        self,
+        network: Network,
+        counts: np.ndarray,
+        rare: np.ndarray | None,
+        settings: ConversationSettings,
+        seed: int,
     ) -> None:
         device = network.output.weight.device
         self.network = network
@@ -43,8 +48,7 @@ class Loss:
         sampled = settings.softmax == "sampled" and device.type == "cpu"
         self._sampler = Sampler(counts, settings.samples if sampled else None)
         self._dense = dense_parameters(network)
-        # Where every word fits in the vocabulary, those seen once stand in for the unknown half of the time.
-        self._rare = None if counts[UNKNOWN] else torch.from_numpy(counts == 1).to(device)
+        self._rare = None if rare is None else torch.from_numpy(rare).to(device)
         # Drawing a mask costs as much as the LSTM, so masks are random stretches of one long one.
         size = 2 * (settings.batch_tokens + WINDOW) * max(settings.embedding_size, settings.hidden_size)
         kept = np.random.default_rng(seed).random(size, np.float32) >= settings.dropout

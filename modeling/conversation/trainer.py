@@ -14,6 +14,7 @@ from modeling.conversation.gradients import Gradients, Loss
 from modeling.conversation.networks import Memory, Network
 from modeling.conversation.optimizers import OPTIMIZERS
 from modeling.conversation.settings import ConversationSettings
+from modeling.conversation.vocabulary import UNKNOWN
 
 FEWEST_STEPS = 16  # in an epoch; a small corpus gets smaller batches
 AVERAGES_PER_EPOCH = 24
@@ -28,11 +29,15 @@ class Trainer:
         self.corpus, self.seed = corpus, seed
         self.device = network.output.weight.device
         counts = np.bincount(corpus.tokens, minlength=network.output.out_features)
+        # Where every word fits in the vocabulary, those seen once stand in for the unknown half of the time.
+        rare = None if counts[UNKNOWN] else counts == 1
+        if rare is not None:
+            counts[UNKNOWN] = rare.sum() // 2
         with torch.no_grad():
             network.output.bias.copy_(torch.from_numpy(np.log((counts + 1) / (counts + 1).sum())))
         learner = copy.deepcopy(network)
         learner.lstm.flatten_parameters()
-        self.loss = Loss(learner, counts, settings, seed)
+        self.loss = Loss(learner, counts, rare, settings, seed)
         self.optimizer = OPTIMIZERS[settings.optimizer](learner, settings)
         self.average = [parameter.detach() for parameter in network.parameters()]
         self.current = [parameter.detach() for parameter in learner.parameters()]

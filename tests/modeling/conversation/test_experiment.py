@@ -1,6 +1,7 @@
 import json
 import shutil
 import sys
+from itertools import product
 from types import SimpleNamespace
 
 import numpy as np
@@ -145,6 +146,18 @@ def test_the_unknown_word_is_learnt_even_when_every_word_fits(tmp_path):
         ]
         > 0.02
     )
+
+
+def test_the_sampled_softmax_is_as_good_as_the_exact_where_most_words_occur_once(tmp_path):
+    words = map("".join, product("bcdfghjklm", repeat=4))
+    conversations = [
+        replace(c, turns=[replace(t, text=f"{t.text} {next(words)}") for t in c.turns]) for c in CHATS
+    ]
+    sampled, exact = (
+        value(train(tmp_path, conversations=conversations, softmax=kind, samples=128, ranking=False))
+        for kind in ("sampled", "exact")
+    )
+    assert sampled == pytest.approx(exact, rel=0.02)
 
 
 def test_tokens_and_topics_are_cached_and_a_damaged_cache_is_rebuilt(tmp_path, monkeypatch):

@@ -67,7 +67,7 @@ def exact_gradients(name, monkeypatch):
     model, settings = random_model(name), tiny_settings(name, softmax="exact", dropout=0)
     network, corpus = model.network.requires_grad_(), model.encode(chats(6))
     batch = corpus.batch(*next(corpus.windows(corpus.groups(10_000)[0])), model.device)
-    loss = gradients.Loss(network, np.ones(len(model.vocabulary)), settings, 0)
+    loss = gradients.Loss(network, np.ones(len(model.vocabulary)), None, settings, 0)
     found = loss.gradients(batch, (), np.random.default_rng(0))
     features, targets, *odds = softmax.evidence(network.read(batch), batch.targets)
     values = network.output(features).log_softmax(dim=-1).gather(2, targets[..., None])[..., 0]
