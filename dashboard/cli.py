@@ -1,6 +1,5 @@
 """The `deixis` command. Django's own commands still run, but are not listed."""
 
-import atexit
 import difflib
 import gc
 import os
@@ -18,9 +17,6 @@ from modeling.errors import InputError
 
 
 def main() -> None:
-    # Looking for garbage among the modules, while they load and again at exit, is a quarter of a command.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
     os.environ["DJANGO_SETTINGS_MODULE"] = "dashboard.settings"
     arguments = sys.argv[1:]
     if arguments in (["--version"], ["version"]):
@@ -28,10 +24,13 @@ def main() -> None:
 
         print(f"deixis {version('deixis')}")
         return
+    # Looking for garbage among the modules, as they load and again at exit, is a quarter of a short command.
+    gc.set_threshold(50_000)
     try:
         django.setup()
     except (ImproperlyConfigured, OSError) as error:
         sys.exit(f"Deixis cannot start: {error}")
+    gc.freeze()
     own = sorted(management.find_commands(str(Path(__file__).parent / "management")))
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         print(overview(own))
