@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import batched
+from itertools import batched, filterfalse
 from typing import Any
 
 from annotation import search
@@ -69,7 +69,7 @@ class Table:
         """The first is small, and goes out before all the rest have been found."""
         yield (first := list(self.ids[:_FIRST]))
         if len(first) == _FIRST:
-            yield from batched((pk for pk in self.ids if pk > first[-1]), _CHUNK, strict=False)
+            yield from batched(filterfalse(set(first).__contains__, self.ids), _CHUNK, strict=False)
 
     def _row(self, line: Line, said: dict[int, str], judged: int) -> Sequence[Any]:
         one = line.mention

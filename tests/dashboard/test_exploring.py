@@ -13,8 +13,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from python_calamine import CalamineWorkbook
 
-from annotation import predictions, publishers, search, splits
+from annotation import mention_table, predictions, publishers, search, splits
+from annotation.browsing import Sight
 from annotation.models import Annotator, Conversation, Corpus, Label, Mention, Utterance
+from annotation.search import Filters
 from modeling.errors import InputError
 from tests.corpora import labelled, make_corpus, talk
 from tests.jobs import run_queued
@@ -221,3 +223,11 @@ def test_fetching_from_a_publisher(admin_client, tmp_path, monkeypatch):
     assert (fetched.corpus.name, fetched.result["mentions"]) == ("ubuntu", 1)
     assert "could not be fetched (File not found)" in failed.error
     assert Corpus._base_manager.count() == 1
+
+
+@pytest.mark.parametrize("text", ["", "can"])
+def test_a_table_holds_each_mention_once_however_it_is_cut_into_chunks(db, text):
+    corpus = make_corpus([talk(*(f"A: can you say {n} to your friend?" for n in range(130)))])
+    _, *chunks = mention_table.Table(Sight(None, corpus), Filters(text=text)).rows()
+    found = [(row[1], row[10]) for chunk in chunks for row in chunk]
+    assert found == [(turn, word) for turn in range(1, 131) for word in ("you", "your")]
