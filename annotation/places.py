@@ -12,9 +12,6 @@ from annotation.models import Annotator, Assignment, Bookmark, Label, Mention, P
 from annotation.plans import people_wanted, planned, sizes
 
 LEASE = timedelta(minutes=10)
-# 0 for a label given here. A test for null would be led by the index of batches, on PostgreSQL even once for
-# each mention: just after an import, it takes such labels to be rare.
-_SOURCE = Coalesce("batch", 0, output_field=IntegerField())
 
 
 def lease_end() -> datetime:
@@ -30,14 +27,15 @@ def filled(plan: Plan) -> Subquery:
     """For a query on mentions: how many of the places labels fill."""
     if plan.imported == Plan.Imported.COUNT:
         return _count(labels_here().filter(adjudication=False))
-    labels = Label._base_manager.alias(source=_SOURCE)
-    return _count(labels.filter(mention=OuterRef("pk"), current=True, adjudication=False, source=0))
+    return _count(
+        _unimported(Label._base_manager.filter(mention=OuterRef("pk"), current=True, adjudication=False))
+    )
 
 
 def given(plan: Plan) -> QuerySet:
     """Each `mention` where labels fill places, planned or not, with how many are `given` and `wanted`."""
     labels = current_labels(plan.corpus)
-    labels = labels if plan.imported == Plan.Imported.COUNT else labels.alias(source=_SOURCE).filter(source=0)
+    labels = labels if plan.imported == Plan.Imported.COUNT else _unimported(labels)
     return labels.values("mention").annotate(given=Count("*"), wanted=people_wanted(plan, "mention_id"))
 
 
@@ -81,6 +79,12 @@ def reopen(corpus_id: int, mention_id: int) -> None:
     """A place has come free at this mention, so everyone's bookmark goes back before it."""
     back = {name: Least(name, mention_id - 1) for name in ("imported", "reading")}
     Bookmark.objects.filter(annotator__corpus=corpus_id).update(**back)
+
+
+def _unimported(labels: QuerySet[Label]) -> QuerySet[Label]:
+    # Not `batch=None`, which the index of batches would lead: on PostgreSQL even once for each mention,
+    # since just after an import it takes such labels to be rare.
+    return labels.alias(source=Coalesce("batch", 0, output_field=IntegerField())).filter(source=0)
 
 
 def _new(annotator: Annotator) -> Q:

@@ -10,6 +10,10 @@ class MeanCount(Figure):
     """Written with one decimal, so that a column of them looks alike on either side of ten."""
 
 
+def as_figure(figure: Figure | Mapping[str, Any]) -> Figure:
+    return figure if isinstance(figure, Figure) else Figure(**figure)
+
+
 def number(value: float | None, like: float | None = None) -> str:
     """Three decimals for a fraction, fewer as the number grows. A bound is written `like` its value."""
     if value is None:
@@ -25,7 +29,7 @@ def digits(figure: Figure) -> list[str]:
 
 
 def written(figure: Figure | Mapping[str, Any]) -> str:
-    figure = figure if isinstance(figure, Figure) else Figure(**figure)
+    figure = as_figure(figure)
     if figure.value is None:
         return f"undefined: {figure.reason}"
     value, low, high = digits(figure)

@@ -20,7 +20,7 @@ register.filter("number", figures.number)
 def figure(value: Figure | Mapping[str, Any] | None) -> dict[str, Any]:
     if not value:
         return {"figure": None}
-    shown = value if isinstance(value, Figure) else Figure(**value)
+    shown = figures.as_figure(value)
     return {"figure": shown, "digits": figures.digits(shown)}
 
 
