@@ -34,7 +34,7 @@ class Broker:
     def publish(self, job_id: int, queue: str) -> None:
         self.app.send_task(TASK, [job_id], queue=f"deixis.{queue}", ignore_result=True)
 
-    def consume(self, queues: list[str], threads: int) -> None:
+    def consume(self, queues: list[str], threads: int, on_ready: Callable[[], None]) -> None:
         self.app.set_current()
         self.app.set_default()
         self.app.WorkController(
@@ -42,6 +42,7 @@ class Broker:
             queues=[f"deixis.{queue}" for queue in queues],
             pool_cls="threads",
             concurrency=threads,
+            ready_callback=lambda consumer: on_ready(),
             without_gossip=True,
             without_mingle=True,
             without_heartbeat=True,

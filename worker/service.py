@@ -79,18 +79,20 @@ class Service:
     def _consume(self) -> None:
         from worker.broker import Broker  # Celery loads here, while the pages are already being served
 
-        broker = Broker(self.take)
+        broker, listening = Broker(self.take), threading.Event()
 
         def feed() -> None:
+            listening.wait()  # Celery imports its parts on first use, which deadlocks if two threads do it
             for queue, slots in self.slots.items():
                 for job_id in sweeper.next_jobs(queue, slots - self.busy[queue]):
                     broker.publish(job_id, queue)
 
+        def listen() -> None:
+            broker.consume(list(self.slots), sum(self.slots.values()) + 1, listening.set)
+
         self._stand_by()
         self._repeat(feed, FEED_SECONDS)
-        while not self.stopping.is_set():
-            broker.consume(list(self.slots), threads=sum(self.slots.values()) + 1)
-            self.stopping.wait(1)
+        self._repeat(listen, FEED_SECONDS)
 
     def _renew(self) -> None:
         registry.renew(self.slots)
