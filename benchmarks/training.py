@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from benchmarks import training_plain as plain
 from benchmarks.timing import seconds as timed
 from modeling.conversation import artifact, ranking
 from modeling.conversation.candidates import draw_examples
-from modeling.conversation.compute import cores, linear, training_precision
+from modeling.conversation.compute import cores, multiplier, training_precision
 from modeling.conversation.model import ConversationModel
 from modeling.conversation.perplexity import turn_losses
 from modeling.conversation.splits import Splits, divide
@@ -87,18 +87,23 @@ def training(job: Job, model: ConversationModel, splits: Splits, network: plain.
         yield title, f"{job.speed:,.0f}", f"{speed:,.0f}", f"{job.speed / speed:.1f}x"
 
 
+def quickest(work: Callable[[], object]) -> float:
+    return min(timed(work) for _ in range(3))
+
+
 def evaluation(model: ConversationModel, splits: Splits, network: plain.PlainRConv) -> Iterator[Row]:
     corpus, (examples, _) = model.encode(splits.test), draw_examples(splits.test)
     examples = examples[:400]
     with cores() as spread:
-        speed = len(corpus.tokens) / timed(lambda: turn_losses(model.network, corpus, spread))
-        ranked = timed(lambda: ranking.in_context(model, corpus, examples, spread))
+        speed = len(corpus.tokens) / quickest(lambda: turn_losses(model.network, corpus, spread))
+        ranked = quickest(lambda: ranking.in_context(model, corpus, examples, spread))
     conversations = plain.sequences(corpus)
-    slow = len(corpus.tokens) / timed(lambda: network.perplexity(plain.batches(conversations)))
+    slow = len(corpus.tokens) / quickest(lambda: network.perplexity(plain.batches(conversations)))
     yield "Exact perplexity, tokens a second", f"{speed:,.0f}", f"{slow:,.0f}", f"{speed / slow:.1f}x"
 
     square = torch.randn(2048, 2048)
-    multiplies = [lambda: square @ square, lambda: linear(square, square, square[0])] * 4
+    by_onednn = multiplier(square, len(square))
+    multiplies = [lambda: square @ square, lambda: by_onednn(square)] * 4
     limit = 2048**3 / min(map(timed, multiplies)) / model.network.output.weight.numel()
     title = "The same, against the limit set by the quicker of MKL's and oneDNN's float32 multiply"
     yield title, f"{speed:,.0f}", f"{limit:,.0f} (limit)", f"{speed / limit:.0%}"
@@ -115,7 +120,7 @@ def evaluation(model: ConversationModel, splits: Splits, network: plain.PlainRCo
             ]
             network(*plain.padded(ten), first=cut)
 
-    slow = timed(afresh)
+    slow = quickest(afresh)
     title = f"Recall@K on {len(examples)} examples, against reading the context for each candidate"
     yield title, f"{ranked:.1f} s", f"{slow:.1f} s", f"{slow / ranked:.1f}x"
 

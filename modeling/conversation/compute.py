@@ -50,8 +50,12 @@ def cores() -> Iterator[Mapper]:
             pool.shutdown(cancel_futures=True)
 
 
-def linear(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    """`x @ weight.T + bias` without a gradient. On AMD's processors oneDNN is twice as quick as MKL."""
-    if x.is_cpu and torch.backends.mkldnn.is_available():
-        return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
-    return torch.nn.functional.linear(x, weight, bias)
+def multiplier(weight: Tensor, rows: int) -> Callable[[Tensor], Tensor]:
+    """`x @ weight.T` without a gradient, for many an `x` of about so many rows.
+
+    On AMD's newer processors oneDNN is twice as quick as MKL, and `weight` is laid out for it just once.
+    """
+    if not (weight.is_cpu and torch.backends.mkldnn.is_available()):
+        return lambda x: x @ weight.T
+    packed = torch.ops.mkldnn._reorder_linear_weight(weight.detach(), rows)
+    return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, None, "none", [], "")

@@ -123,8 +123,9 @@ class ConversationModel:
     @torch.inference_mode()
     def score_many(self, requests: Iterable[Request]) -> list[list[np.ndarray]]:
         """The softmax is nearly all of the work, and is quickest on the tokens of many contexts together."""
-        parts, lengths = [], []
+        parts, lengths, prefixes = [], [], list[int]()
         for state, replies, role in requests:
+            prefixes += _prefix_numbers(replies, len(prefixes))
             lengths.append([len(reply) + 1 for reply in replies])
             width = max(lengths[-1])
             rows = [[END, *reply] + [END] * (width - len(reply)) for reply in replies]
@@ -137,6 +138,18 @@ class ConversationModel:
                 windows.append(softmax.evidence(reading, tokens[:, 1:][:, first : first + WINDOW]))
                 state = State(reading.memory, state.topics)
             parts.append([torch.cat(part, dim=1)[mask] for part in zip(*windows, strict=True)])
-        values = softmax.of_targets(self.network.output, *map(torch.cat, zip(*parts, strict=True)))
+        values = softmax.of_targets(self.network.output, map(torch.cat, zip(*parts, strict=True)), prefixes)
         by_reply = iter(np.split(values.cpu().numpy(), np.cumsum(np.concatenate(lengths))))
         return [[next(by_reply) for _ in row] for row in lengths]
+
+
+def _prefix_numbers(replies: Iterable[Sequence[int]], first: int) -> list[int]:
+    """For each token of each reply and its END, a number from `first` up for the words before it."""
+    tree: dict[tuple[int, int], int] = {}
+    numbers = []
+    for reply in replies:
+        node = -1
+        for token in (END, *reply):
+            node = tree.setdefault((node, token), first + len(tree))
+            numbers.append(node)
+    return numbers

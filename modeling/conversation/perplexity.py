@@ -39,7 +39,7 @@ def token_log_probabilities(
             batch = corpus.batch(places, mask, network.output.weight.device)
             reading = network.read(batch, memory)
             real = [part[batch.mask] for part in softmax.evidence(reading, batch.targets)]
-            values[places[mask]] = softmax.of_targets(network.output, *real).cpu().numpy()
+            values[places[mask]] = softmax.of_targets(network.output, real).cpu().numpy()
             memory = reading.memory
 
     list(spread(fill, corpus.groups(batch_tokens)))

@@ -14,7 +14,7 @@ from modeling.conversation.model import ConversationModel, Request, State
 from modeling.conversation.networks import Memory
 from modeling.progress import Progress, silent
 
-EXAMPLES_AT_ONCE = 48
+EXAMPLES_AT_ONCE = 24
 REPLIES_AT_ONCE = 128
 
 

@@ -1,16 +1,20 @@
 """The exact softmax, in memory that does not grow with the number of tokens."""
 
 import math
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from modeling.conversation.compute import linear
+from modeling.conversation.compute import multiplier
 from modeling.conversation.networks import Reading
 
 # Tokens by words. A tile of logits stays in the CPU's cache.
-TILE = {"cpu": (384, 1024), "cuda": (2048, 32768)}
+TILE = {"cpu": (768, 512), "cuda": (2048, 32768)}
 _TINY = 1e-30
+# Subtracting the largest logit takes two more passes. Within e to this power, float32 has no need of it.
+_SAFE = 30
 _BITS = math.log2(math.e)
 
 
@@ -28,13 +32,19 @@ def mix(from_softmax: Tensor, odds: Tensor) -> Tensor:
     return torch.logaddexp(from_softmax + share, copied)
 
 
-def of_targets(output: nn.Linear, features: Tensor, targets: Tensor, odds: Tensor | None = None) -> Tensor:
-    """The log probability of N targets, from their `evidence`. Without odds, log softmax(W_tau f)."""
-    chosen = (output.weight[targets] * features).sum(dim=1) + output.bias[targets]
-    tokens, words = TILE[features.device.type]
-    tiles = list(zip(output.weight.split(words), (output.bias * _BITS).split(words), strict=True))
-    values = chosen - torch.cat([_log_normaliser(rows, tiles) for rows in features.split(tokens)])
-    return values if odds is None else mix(values, odds)
+def of_targets(output: nn.Linear, found: Iterable[Tensor], prefixes: Sequence[int] | None = None) -> Tensor:
+    """The log probability of N targets, from their `evidence`. Without odds, log softmax(W_tau f).
+
+    Targets with one number in `prefixes` follow the same words, and share the sum over the vocabulary.
+    """
+    features, targets, *odds = found
+    values = (output.weight[targets] * features).sum(dim=1) + output.bias[targets]
+    if prefixes is None:
+        values -= _log_normalisers(output, features)
+    else:
+        _, first, alike = map(torch.from_numpy, np.unique(prefixes, return_index=True, return_inverse=True))
+        values -= _log_normalisers(output, features[first])[alike]
+    return mix(values, *odds) if odds else values
 
 
 def of_next_word(output: nn.Linear, reading: Reading) -> Tensor:
@@ -46,16 +56,24 @@ def of_next_word(output: nn.Linear, reading: Reading) -> Tensor:
     return mix(values, torch.stack([pointer.share[:, -1:].expand_as(copied), copied], dim=-1))
 
 
-def _log_normaliser(features: Tensor, tiles: list[tuple[Tensor, Tensor]]) -> Tensor:
-    """log sum exp of the logits. It works in base 2, which torch does four times as quickly on a CPU."""
-    count = len(features)
-    features = nn.functional.pad(
-        features * _BITS, (0, 0, 0, -count % 32)
-    )  # few shapes, few kernels to compile
-    sums = torch.stack([linear(features, weight, bias).exp2_().sum(dim=1) for weight, bias in tiles])
-    result = sums.sum(dim=0).log()
-    # Subtracting the maximum first takes two more passes, and matters only near the ends of float32.
-    if not (result.abs() < 60).all():
-        parts = [(linear(features, weight, bias) / _BITS).logsumexp(dim=1) for weight, bias in tiles]
-        result = torch.stack(parts).logsumexp(dim=0)
-    return result[:count]
+def _log_normalisers(output: nn.Linear, features: Tensor) -> Tensor:
+    """log sum exp of each token's logits."""
+    tokens, words = TILE[features.device.type]
+    weights, biases = output.weight.split(words), output.bias.split(words)
+    factors, moderate = output.bias.exp().split(words), (output.bias.abs() < _SAFE).all()
+
+    def directly(rows: Tensor) -> Tensor:
+        """In base 2, which torch does more quickly on a CPU, and with the bias as a factor of the sum."""
+        padded = nn.functional.pad(rows * _BITS, (0, 0, 0, -len(rows) % 32))  # few shapes, few kernels
+        times_rows, sums = multiplier(padded, words), padded.new_zeros(len(padded))
+        for weight, factor in zip(weights, factors, strict=True):
+            sums.addmv_(times_rows(weight).exp2_().T, factor)
+        return sums[: len(rows)].log()
+
+    def of(rows: Tensor) -> Tensor:
+        if moderate and ((result := directly(rows)).abs() < _SAFE).all():
+            return result
+        tiles = (torch.addmm(bias, rows, weight.T) for weight, bias in zip(weights, biases, strict=True))
+        return torch.stack([logits.logsumexp(dim=1) for logits in tiles]).logsumexp(dim=0)
+
+    return torch.cat([of(rows) for rows in features.split(tokens)])

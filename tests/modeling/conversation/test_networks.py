@@ -112,10 +112,22 @@ def test_a_reply_longer_than_a_window_is_scored_whole():
     )
 
 
-@pytest.mark.parametrize("scale", [1, 100])
-def test_the_tiled_softmax_equals_torchs_even_where_exp_overflows(scale):
+@pytest.mark.parametrize(("scale", "biases"), [(1, 1), (100, 1), (1, 70), (20, 70), (1, 500), (60, 500)])
+def test_the_tiled_softmax_equals_torchs_even_where_exp_overflows(scale, biases):
     torch.manual_seed(0)
     output = torch.nn.Linear(8, 2500).requires_grad_(False)
-    features, targets = scale * torch.randn(500, 8), torch.randint(2500, (500,))
-    expected = output(features).double().log_softmax(dim=1)[range(500), targets]
-    np.testing.assert_allclose(softmax.of_targets(output, features, targets), expected, atol=1e-5 * scale)
+    output.bias *= biases
+    features, targets = scale * torch.randn(900, 8), torch.randint(2500, (900,))
+    expected = output(features).double().log_softmax(dim=1)[range(900), targets]
+    found = softmax.of_targets(output, (features, targets))
+    np.testing.assert_allclose(found, expected, atol=1e-5 * max(scale, biases / 10))
+
+
+def test_replies_that_begin_alike_score_as_each_does_alone():
+    model = random_model(MODELS[-1])
+    states = [model.read(TURNS), model.read(TURNS[:1])]
+    replies = [[3, 4, 5], [3, 4], [3, 5, 5], [], [4, 4, 5], [3, 4, 5]]
+    together = model.score_many([(state, replies, 1) for state in states])
+    for state, scored in zip(states, together, strict=True):
+        for reply, values in zip(replies, scored, strict=True):
+            np.testing.assert_allclose(values, model.score_many([(state, [reply], 1)])[0][0], atol=1e-4)
