@@ -108,6 +108,7 @@ _LATEX = str.maketrans(
     | {"±": r"$\pm$", "−": "$-$", "×": r"$\times$", "κ": r"$\kappa$", "α": r"$\alpha$", "≥": r"$\geq$"}
     | dict.fromkeys(map(chr, [*range(32), 127]), "")
 )
+_SHRUNK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
 
 def _latex(text: str) -> str:
@@ -133,14 +134,13 @@ def _latex_lines(row: Sequence[Cell]) -> Iterator[str]:
 
 
 def as_latex(table: Table) -> str:
-    """Needs the booktabs package."""
     columns = "".join("r" if numeric else "l" for numeric in table.columns_of(int, float, Figure))
     head, *body = (line for row in (table.header, *table.rows) for line in _latex_lines(row))
     title = re.sub(r"^Table \d+\. ", "", table.title)  # LaTeX gives it a number of its own
     caption = _escaped(f"{title}. {table.note}", _latex)
     tabular = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
-    lines = [r"\begin{table}", r"\centering", *tabular, r"\end{tabular}", rf"\caption{{{caption}}}"]
-    return "\n".join([*lines, r"\end{table}", ""])
+    opening = [r"% Needs \usepackage{booktabs,graphicx}", r"\begin{table}", r"\centering", _SHRUNK_TO_FIT]
+    return "\n".join([*opening, *tabular, r"\end{tabular}}", rf"\caption{{{caption}}}", r"\end{table}", ""])
 
 
 FORMATS = {

@@ -157,7 +157,7 @@ def _table_2(panel: Panel, where: str) -> Table:
     measured = "Perplexity" if split == "all" else f"{split.capitalize()} perplexity"
     header = ["Model", *grid.SIZES.values(), "Dev perplexity", measured, f"Against {panel.reference.title}"]
     note = f"K is the embedding size, H the hidden size and M the number of topics. {where}"
-    return Table("Table 2: perplexity", header, rows, note)
+    return Table("Table 2. Perplexity", header, rows, note)
 
 
 def _table_3(panel: Panel, scorer: str, where: str) -> Table:
@@ -173,7 +173,7 @@ def _table_3(panel: Panel, scorer: str, where: str) -> Table:
     ]
     note = f"The true reply among ten, ranked by {metrics.SCORERS[scorer]}. {where}"
     return Table(
-        "Table 3: response ranking",
+        "Table 3. Response ranking",
         ["Metric", *(group.title for group in panel.groups), *baselines],
         rows,
         note,

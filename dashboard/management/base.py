@@ -16,6 +16,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 
 from dashboard import installation
 from dashboard.management.columns import aligned
+from dashboard.management.screening import ScreenedOutput, screened
 from modeling.errors import InputError
 from modeling.progress import Progress
 
@@ -58,6 +59,7 @@ class DeixisCommand(BaseCommand):
             sys.exit(130)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        self.stdout, self.stderr = ScreenedOutput(self.stdout), ScreenedOutput(self.stderr)
         try:
             installation.migrate(settings.DEIXIS_HOME)
             result = self.run(**options)
@@ -93,6 +95,7 @@ class DeixisCommand(BaseCommand):
 
             def report(fraction: float, message: str, point: Mapping[str, float] | None = None) -> None:
                 nonlocal tenths
+                message = screened(message)
                 bar.update(task, completed=fraction, description=message)
                 if bar.disable and int(fraction * 10) > tenths:
                     tenths = int(fraction * 10)

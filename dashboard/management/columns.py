@@ -1,15 +1,15 @@
 """Rows as aligned text for a terminal. rich's tables would take a second for every thousand rows."""
 
-import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from rich.cells import cell_len
 
+from dashboard.management.screening import screened
+
 GAP = "   "
 _NARROWEST = 12
-_CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")  # a terminal would obey these
 
 
 def aligned(header: Sequence[str], rows: Iterable[Sequence[object]], width: int) -> Iterator[str]:
@@ -26,7 +26,7 @@ def aligned(header: Sequence[str], rows: Iterable[Sequence[object]], width: int)
 
 
 def _lines(cell: object) -> list[str]:
-    return [_CONTROL.sub(" ", line) for line in str(cell).splitlines()] or [""]
+    return screened(str(cell).replace("\t", " ")).splitlines() or [""]
 
 
 def _fitted(widths: list[int], room: int) -> list[int]:

@@ -45,7 +45,7 @@ def test_markdown_keeps_text_as_text():
 
 def test_latex_keeps_text_as_text():
     lines = render(SCORES, "latex").splitlines()
-    assert lines[6:8] == [
+    assert lines[8:10] == [
         r"a\_b \textbar{} 100\% & 0.812 & $-$0.250 \\",
         r" & {\scriptsize [0.700, 0.900]} &  \\",
     ]

@@ -61,3 +61,9 @@ def test_a_disagreement_is_listed_decided_and_remembered(corpus, member):
     history = [(each["label"], each["adjudication"]) for each in command("history", mention, "--json")]
     assert history == [("plural", False), ("singular", False), ("plural", True)]
     assert "adjudication, current" in command("history", mention)
+
+
+def test_nothing_that_a_command_prints_can_steer_the_terminal(corpus, tmp_path):
+    (tmp_path / "ours.md").write_text("a\x1b[2Jb\x9b1m\x07\n\tc")
+    command("plan", "--guidelines", tmp_path / "ours.md")
+    assert command("plan", "--guidelines") == "a [2Jb 1m \n\tc\n"

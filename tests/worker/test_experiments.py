@@ -27,8 +27,8 @@ def test_the_papers_experiment_trains_four_on_one_snapshot_and_ends_on_its_table
     assert [run.model for run in runs] == ["baseline", "r-conv", "lda-conv", "r-lda-conv"]
     assert len({run.snapshot_id for run in runs}) == 1
     page = admin_client.get(jobs.result_url(job)).text
-    assert "Table 2: perplexity" in page
-    assert "Table 3: response ranking" in page
+    assert "Table 2. Perplexity" in page
+    assert "Table 3. Response ranking" in page
     assert f"{runs[3].evaluation.figures['dev_perplexity'].value:.1f}" in page
 
 
