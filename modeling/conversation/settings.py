@@ -1,6 +1,6 @@
 """What can be set when training a conversation model."""
 
-from typing import TYPE_CHECKING, Annotated, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, get_args
 
 from msgspec import Meta
 
@@ -32,6 +32,8 @@ Patience = Annotated[
 
 
 class ConversationSettings(Settings, frozen=True, kw_only=True):
+    least_gain: ClassVar[float] = 0.002  # in dev loss, for an epoch to count as progress
+
     epochs: Annotated[
         int,
         _basic("Epochs", "At most this many; training stops once dev perplexity no longer falls.", 1, 200),
@@ -92,6 +94,8 @@ class TopicSettings(ConversationSettings, frozen=True, kw_only=True):
 
 
 class CopySettings(ConversationSettings, frozen=True, kw_only=True):
+    least_gain: ClassVar[float] = 0.005  # it overfits in the epoch after a smaller gain
+
     embedding_size: EmbeddingSize = 128
     hidden_size: HiddenSize = 256
     dropout: Dropout = 0.15

@@ -24,7 +24,6 @@ from modeling.progress import Progress
 logger = logging.getLogger(__name__)
 
 POINTS_PER_EPOCH = 8
-LEAST_GAIN = 0.002  # in dev loss, for an epoch to count as progress
 
 
 class History(msgspec.Struct):
@@ -63,7 +62,7 @@ def fit(
             history.dev_losses.append(loss)
             if gain > 0:
                 _copy(best, trainer.average)
-            history.stalled = 0 if gain > LEAST_GAIN else history.stalled + 1
+            history.stalled = 0 if gain > settings.least_gain else history.stalled + 1
             history.pace *= 0.5 if history.stalled else 1
             _save(checkpoint, [*trainer.state, *best], history)
             epoch, perplexity = len(history.dev_losses), math.exp(loss)
