@@ -75,7 +75,8 @@ def coverage(actor: Actor, corpus: Corpus) -> dict[str, int]:
     """The planned mentions and their places, and how many of each are done."""
     require(actor, corpus, Right.SEE_LABELS)
     plan = plan_of(corpus)
-    begun = places.given(plan).filter(Exists(planned(plan).filter(pk=OuterRef("mention"))))
+    # Beside a count, which is never 0, the plan is consulted for each mention rather than each label.
+    begun = places.given(plan).filter(Q(given=0) | Exists(planned(plan).filter(pk=OuterRef("mention"))))
     done = begun.aggregate(
         finished=Count("given", filter=Q(given__gte=F("wanted"))),
         filled=Sum(Least("given", "wanted"), default=0),
