@@ -14,6 +14,9 @@ from modeling.errors import InputError
 
 _WORDS = re.compile(r"(?i)(?:^|[\s_-]+)words?$")
 _TAGS = re.compile(r"</?[A-Za-z_]+/?>|^\s*(?:sp|sil)\s*$")
+# In the long form each number has a name before it, and in the short form none.
+_TIER_COUNT = re.compile(r"<exists>\s+(?:size ?= ?)?(\d{1,9})\s")
+_ENTRY_COUNT = re.compile(r'"(?:Interval|Text)Tier"\s*\n(?:.+\n){3}\s*(?:\w+: size ?= ?)?(\d{1,9})\s')
 _PAUSE = 0.5  # seconds between words that end an utterance
 
 Opener = Callable[[], InputFile]
@@ -30,10 +33,8 @@ def _read(files: Mapping[str, Opener], reading: Reading) -> Iterator[Conversatio
     for (name, _), openers in together.items():
         parts = [(file := reading.enter(opener()), list(_turns(file, reading))) for opener in openers]
         if len({turns[0].speaker for _, turns in parts if turns}) < len(parts) > 1:
-            for (
-                own,
-                turns,
-            ) in parts:  # the tiers are all called the same, and the files' names tell who speaks
+            # The tiers are all called the same, and the files' names tell who speaks.
+            for own, turns in parts:
                 for turn in turns:
                     turn.speaker = own.path.stem.removeprefix(PurePosixPath(name).stem).strip(" _.-")
         # One speaker's file by itself keeps its name, so that the other's can follow without a clash.
@@ -56,14 +57,21 @@ def _recording(file: InputFile) -> tuple[str, float]:
 def _parse(file: InputFile) -> dict[str, Any]:
     from praatio.utilities import errors, textgrid_io
 
-    try:  # the library counts on the first lines' places, and on an end to the last
-        return textgrid_io.parseTextgridStr(file.text().strip() + "\n")
+    text = file.text().strip() + "\n"  # the library counts on where the first lines are, and the last's end
+    try:
+        grid = textgrid_io.parseTextgridStr(text, includeEmptyIntervals=True)
     except (errors.PraatioException, ValueError, IndexError) as error:
         raise InputError(f"This is not a well-formed TextGrid ({str(error)[:80]}).") from None
+    promised = [*_TIER_COUNT.findall(text)[:1], *_ENTRY_COUNT.findall(text)]
+    found = [len(grid["tiers"]), *(len(tier["entries"]) for tier in grid["tiers"])]
+    textless = text.splitlines()[-1].lstrip().startswith("xmax")  # the library takes that for a silence
+    if textless or any(int(count) > there for count, there in zip(promised, found, strict=False)):
+        raise InputError("This TextGrid is cut short: it has fewer tiers or intervals than it announces.")
+    return grid
 
 
 def _turns(file: InputFile, reading: Reading) -> Iterator[Turn]:
-    tiers = [tier for tier in _parse(file)["tiers"] if tier["entries"]]
+    tiers = [tier for tier in _parse(file)["tiers"] if any(entry[-1] for entry in tier["entries"])]
     said = [one for one in tiers if one["class"] == "IntervalTier" and not NOT_SPEECH.search(one["name"])]
     phrases = [tier for tier in said if not _WORDS.search(tier["name"])]
     for tier in tiers:

@@ -12,6 +12,7 @@ from modeling.errors import InputError
 _TIME = r"\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d)"
 _ROW = re.compile(rf"{_TIME}\t[^\t\n]*\t[^\t\n]*\t")
 _ROW_END = re.compile(rf"\r?\n|\r(?={_TIME}\t|\Z)")  # a carriage return by itself may be part of the text
+_AS_EXCEL_WRITES = re.compile(r'[^",\t]*|"[^",\t]*(?:""|[,\t])(?:""|[^"])*"')  # quoted only where needed
 
 
 def dialogue(folder: str, file_name: str, turns: list[Turn]) -> Conversation:
@@ -35,10 +36,14 @@ def _read(file: InputFile, reading: Reading) -> Iterator[Conversation]:
     yield dialogue(folder, name if folder.isdigit() else reading.name_after(file), turns)
 
 
-def _rows(file: InputFile) -> Iterator[Row]:
-    """There is no quoting, and the text may hold tabs."""
-    lines = enumerate(_ROW_END.split(file.text(newline="")), 1)
-    return ((number, line.split("\t", 3)) for number, line in lines if line.strip())
+def _rows(file: InputFile) -> list[Row]:
+    """The text may hold tabs. The corpus has no quoting, but Excel adds its own, and ends lines with CR."""
+    whole = file.text(newline="")
+    rows = [(n, line.split("\t", 3)) for n, line in enumerate(_ROW_END.split(whole), 1) if line.strip()]
+    if "\r" in whole[-2:] and all(_AS_EXCEL_WRITES.fullmatch(cells[-1]) for _, cells in rows):
+        for _, cells in rows:
+            cells[-1] = cells[-1].removeprefix('"').removesuffix('"').replace('""', '"')
+    return rows
 
 
 def _resaved(file: InputFile) -> Sheet | None:

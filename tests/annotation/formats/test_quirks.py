@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from praatio import textgrid
 
 from modeling.errors import InputError
 from tests.annotation.formats.test_archives import zipped
@@ -183,3 +184,30 @@ def test_a_file_too_large_to_hold_may_have_any_encoding(load, monkeypatch, encod
     assert {turn.text for turn in load({"a.csv": table.encode(encoding)})[0].turns} == {
         "you’re at the café’’’"
     }
+
+
+@pytest.mark.parametrize(
+    ("written", "end", "texts"),
+    [
+        (['"yes, do"', '"run ""ls"""', "ok"], "\r\n", ["yes, do", 'run "ls"', "ok"]),
+        (['"yes, do"', "ok"], "\n", None),
+        (['"yes, do"', "well, ok"], "\r\n", None),
+        (['"ls"', "ok"], "\r\n", None),
+    ],
+)
+def test_excels_quotes_leave_an_ubuntu_dialogue_and_its_own_stay(load, written, end, texts):
+    (found,) = load({"1.tsv": "".join(f"2010-01-02T03:04:00.000Z\tA\t\t{text}{end}" for text in written)})
+    assert [turn.text for turn in found.turns] == (texts or written)
+
+
+@pytest.mark.parametrize("form", ["short_textgrid", "long_textgrid"])
+def test_a_textgrid_cut_at_any_line_is_refused(load, tmp_path, form):
+    grid = textgrid.Textgrid()
+    for name in "AB":
+        grid.addTier(textgrid.IntervalTier(name, [(1, 2, "you"), (3, 4, "too")], 0, 4))
+    grid.save(str(tmp_path / "whole"), form, includeBlankSpaces=True)
+    lines = (tmp_path / "whole").read_text().strip().splitlines(keepends=True)
+    assert len(load({"a.TextGrid": "".join(lines)})[0].turns) == 4
+    for count in range(2, len(lines)):
+        with pytest.raises(InputError, match=r"well-formed|cut short"):
+            load({"a.TextGrid": "".join(lines[:count])})
