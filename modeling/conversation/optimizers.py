@@ -1,4 +1,4 @@
-"""Two ways to apply gradients. Both touch only the rows of the word tables that a batch used."""
+"""Two ways to apply gradients. Both step only the rows of the word tables that a batch used."""
 
 from collections.abc import Sequence
 
@@ -23,6 +23,16 @@ class Optimizer:
 
     def step(self, shards: Sequence[Gradients], conversations: int, pace: float) -> None:
         """Apply the gradients of the parts of one batch, at `pace` times the learning rates."""
+        raise NotImplementedError
+
+    def decay(self, share: float, pace: float) -> None:
+        """Shrink the word vectors by as much of `word_decay` as falls to this `share` of an epoch."""
+        if strength := self.settings.word_decay * share * pace:
+            kept = 1 / (1 + strength * self._output_rates())
+            for table in {table.data_ptr(): table for table in self.tables[:2]}.values():  # they may be tied
+                table.mul_(kept)
+
+    def _output_rates(self) -> Tensor | float:
         raise NotImplementedError
 
 
@@ -60,9 +70,15 @@ class Adaptive(Optimizer):
             },
         )
 
+    def _output_rates(self) -> Tensor:
+        """A rare word has the highest, so it is the most shrunk."""
+        return self.settings.word_learning_rate * self.squares[1].rsqrt()[:, None]
+
 
 class Sgd(Optimizer):
     """The paper's optimiser, on the mean loss of a conversation, with the gradient clipped."""
+
+    _rate = 0.0  # of the latest step, before its pace
 
     def step(self, shards: Sequence[Gradients], conversations: int, pace: float) -> None:
         dense = _summed(shards)
@@ -74,11 +90,15 @@ class Sgd(Optimizer):
                 (rows, values.new_zeros(len(rows), *values.shape[1:]).index_add_(0, places, values))
             )
         length = float(torch.nn.utils.get_total_norm([*dense, *(gradient for _, gradient in sparse)]))
-        rate = pace * self.settings.learning_rate / max(conversations, length / LONGEST_GRADIENT)
+        self._rate = self.settings.learning_rate / max(conversations, length / LONGEST_GRADIENT)
+        rate = pace * self._rate
         for parameter, gradient in zip(self.dense, dense, strict=True):
             parameter.sub_(gradient, alpha=rate)
         for table, (rows, gradient) in zip(self.tables, sparse, strict=True):
             table.index_add_(0, rows, gradient, alpha=-rate)
+
+    def _output_rates(self) -> float:
+        return self._rate
 
 
 def _summed(shards: Sequence[Gradients]) -> list[Tensor]:

@@ -26,6 +26,9 @@ EmbeddingSize = Annotated[int, _basic("Embedding size (K)", "Length of a word's 
 HiddenSize = Annotated[int, _basic("Hidden size (H)", "Length of the LSTM's state.", 2, 1024)]
 Dropout = Annotated[float, _advanced("Dropout", "Share of the LSTM's inputs and outputs left out.", 0, 0.9)]
 BatchTokens = Annotated[int, _advanced("Tokens per batch", "A small corpus gets smaller batches.", 64, 8192)]
+WordDecay = Annotated[
+    float, _advanced("Word decay", "Pulls word vectors towards zero, those of rare words most.", 0, 1000)
+]
 Patience = Annotated[
     int, _advanced("Patience", "Epochs without a better dev perplexity before stopping.", 1, 200)
 ]
@@ -68,6 +71,7 @@ class ConversationSettings(Settings, frozen=True, kw_only=True):
     word_learning_rate: Annotated[
         float, _advanced("Word learning rate", "Of Adagrad, for the word tables.", 0.00001, 10)
     ] = 0.25
+    word_decay: WordDecay = 0.0
     dropout: Dropout = 0.2
     batch_tokens: BatchTokens = 3072
     patience: Patience = 2
@@ -94,10 +98,11 @@ class TopicSettings(ConversationSettings, frozen=True, kw_only=True):
 
 
 class CopySettings(ConversationSettings, frozen=True, kw_only=True):
-    least_gain: ClassVar[float] = 0.005  # it overfits in the epoch after a smaller gain
+    least_gain: ClassVar[float] = 0.01  # its epochs are slow, and it would go on gaining a little for long
 
     embedding_size: EmbeddingSize = 128
     hidden_size: HiddenSize = 256
+    word_decay: WordDecay = 6.0
     dropout: Dropout = 0.15
     batch_tokens: BatchTokens = 2048
     patience: Patience = 1

@@ -63,12 +63,14 @@ class Trainer:
             for windows in zip(*readers, strict=True):
                 shards = list(spread(self._gradients, windows, memories, rngs))
                 self.optimizer.step(shards, len(group.members), pace)
+                tokens = sum(int(mask.sum()) for _, mask in windows)
+                self.optimizer.decay(tokens / len(self.corpus.tokens), pace)
                 memories = [shard.memory for shard in shards]
                 step += 1
                 if (due := step * averages // steps) > (step - 1) * averages // steps:
                     weight = (RECENCY + 1) / (RECENCY + number * averages + due)
                     torch._foreach_lerp_(self.average, self.current, weight)
-                yield sum(shard.loss for shard in shards), sum(int(mask.sum()) for _, mask in windows)
+                yield sum(shard.loss for shard in shards), tokens
 
     def _gradients(
         self, window: tuple[np.ndarray, np.ndarray], memory: Memory, rng: np.random.Generator
