@@ -98,3 +98,26 @@ def test_an_adaptive_step_equals_torchs_adam_and_leaves_unused_words_alone(monke
     torch.testing.assert_close(gradients.dense_parameters(network), twins)
     moved = network.embedding.weight.detach() - before
     assert torch.equal(moved.sign(), -network.embedding.weight.grad.sign())
+
+
+@pytest.mark.parametrize("name", ["r-conv", "copy-conv"])
+def test_word_decay_is_the_proximal_step_of_a_squared_penalty_once_for_each_table(name, monkeypatch):
+    network, _, found = exact_gradients(name, monkeypatch)
+    optimizer = Sgd(network, tiny_settings(name, word_decay=40, learning_rate=10))
+    optimizer.step([found], conversations=1000, pace=0.5)
+    before = {key: parameter.detach().clone() for key, parameter in network.named_parameters()}
+    optimizer.decay(share=0.25, pace=0.5)
+    for key, parameter in network.named_parameters():
+        pull = 0.5 * 10 / 1000 * 40 * 0.25 if key in ("embedding.weight", "output.weight") else 0
+        torch.testing.assert_close(parameter.detach() + pull * parameter.detach(), before[key])
+
+
+def test_adaptive_word_decay_shrinks_the_words_with_the_least_evidence_most(monkeypatch):
+    network, settings, found = exact_gradients("copy-conv", monkeypatch)
+    evidence = found.sparse[1][1].norm(dim=1)[1:]  # with the exact softmax: the spare row, then every word
+    optimizer = Adaptive(network, settings)
+    optimizer.step([found], conversations=6, pace=1)
+    before = network.output.weight.detach().norm(dim=1)
+    optimizer.decay(share=1, pace=1)
+    kept = network.output.weight.detach().norm(dim=1) / before
+    assert 0 < kept[evidence.argmin()] < kept[evidence.argmax()] < 1
